@@ -1,0 +1,18 @@
+/** The gate could not run. The user sees the cause and the fix, and the exit code is 2. */
+export class GateError extends Error {
+  readonly fix: string | undefined;
+
+  constructor(cause: string, fix?: string) {
+    super(cause);
+    this.fix = fix;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).trim();
+}
+
+/** The cause and, if known, the fix. Never a stack trace. */
+export function explain(error: unknown): string {
+  return messageOf(error) + (error instanceof GateError && error.fix ? `\n  Fix: ${error.fix}` : '');
+}

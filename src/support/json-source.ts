@@ -1,0 +1,101 @@
+// Positions in JSON text. Loaded only when there is something to point at.
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import type { JsonPath } from './json.ts';
+import { LIMITS } from './limits.ts';
+import { type DuplicateKey, TOO_DEEP, type Unreadable } from './parse-json.ts';
+
+const SYNTAX_CAUSES: Record<string, string> = {
+  CommaExpected: 'a comma is missing',
+  ColonExpected: 'a colon is missing',
+  CloseBraceExpected: 'a "}" is missing',
+  CloseBracketExpected: 'a "]" is missing',
+  EndOfFileExpected: 'text follows the end of the document',
+  InvalidCommentToken: 'JSON has no comments',
+  InvalidCharacter: 'a string holds a raw tab or control character',
+  InvalidEscapeCharacter: 'a backslash in a string must be doubled',
+  InvalidSymbol: 'text is not in straight double quotes',
+  PropertyNameExpected: 'a key is missing, or a comma is left over',
+  UnexpectedEndOfString: 'a string is not closed on its line',
+  ValueExpected: 'a value is missing, or a comma is left over',
+};
+
+export function syntaxError(text: string): Unreadable {
+  if (text.trim() === '') return { cause: 'is empty' };
+  if (text.includes('\0')) return { cause: 'is not UTF-8 text (it holds NUL bytes, as UTF-16 does)' };
+  let found: Unreadable = { cause: 'is not valid JSON' };
+  let depth = 0;
+  // The visitor can only be stopped by throwing.
+  const stop = (reason: Unreadable): never => {
+    found = reason;
+    throw found;
+  };
+  const enter = (): void => void (++depth > LIMITS.nesting && stop(TOO_DEEP));
+  const leave = (): void => void depth--;
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: enter,
+        onArrayBegin: enter,
+        onObjectEnd: leave,
+        onArrayEnd: leave,
+        onError: (code, offset, _length, line) => {
+          const cause = text.startsWith('<<<<<<<', offset)
+            ? 'it holds merge conflict markers'
+            : (SYNTAX_CAUSES[printParseErrorCode(code)] ?? 'a value is malformed');
+          stop({ cause: `is not valid JSON: ${cause}`, line: line + 1 });
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error !== found) throw error;
+  }
+  return found;
+}
+
+export function duplicateKeys(text: string): DuplicateKey[] {
+  const duplicates: DuplicateKey[] = [];
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty: (key, _offset, _length, line, _column, path) => {
+      if (open.at(-1)?.has(key)) duplicates.push({ at: [...path(), key], line: line + 1 });
+      open.at(-1)?.add(key);
+    },
+  });
+  return duplicates;
+}
+
+interface Wanted {
+  line?: number;
+  children: Map<string, Wanted>;
+}
+
+/** The line of each path, or of its nearest parent that exists. One pass, however many paths. */
+export function linesOf(text: string, paths: readonly JsonPath[]): number[] {
+  const root: Wanted = { children: new Map() };
+  const trails = paths.map((path) => {
+    let node = root;
+    return path.map((step) => {
+      const child = node.children.get(String(step)) ?? { children: new Map() };
+      node.children.set(String(step), child);
+      node = child;
+      return child;
+    });
+  });
+  const mark = (path: JsonPath, line: number): boolean => {
+    const node = path.reduce<Wanted | undefined>((parent, step) => parent?.children.get(String(step)), root);
+    if (node) node.line ??= line + 1;
+    // Returning false skips the callbacks inside a value that no path enters.
+    return node !== undefined && node.children.size > 0;
+  };
+  visit(text, {
+    onObjectBegin: (_offset, _length, line, _column, path) => mark(path(), line),
+    onArrayBegin: (_offset, _length, line, _column, path) => mark(path(), line),
+    onObjectProperty: (key, _offset, _length, line, _column, path) => void mark([...path(), key], line),
+    onLiteralValue: (_value, _offset, _length, line, _column, path) => void mark(path(), line),
+  });
+  return trails.map((trail) => trail.findLast((node) => node.line)?.line ?? root.line ?? 1);
+}

@@ -1,0 +1,15 @@
+const MEBIBYTE = 1024 * 1024;
+
+export const LIMITS = {
+  /** A list, config, waiver or handoff. */
+  fileBytes: 32 * MEBIBYTE,
+  features: 50_000,
+  nesting: 64,
+  messageBytes: MEBIBYTE,
+  /** IDs that the ranges of one message may span in all. */
+  citedInRanges: 100_000,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${Math.round((bytes / MEBIBYTE) * 10) / 10} MB`;
+}

@@ -1,0 +1,75 @@
+import { isUtf8 } from 'node:buffer';
+import type { JsonPath } from './json.ts';
+import { LIMITS, megabytes } from './limits.ts';
+import { decode } from './text.ts';
+
+/** A file's content. Past the size limit the bytes are not read. */
+export interface Content {
+  size: number;
+  bytes: Buffer | undefined;
+}
+
+/** Why a file cannot be read, worded to follow its name. */
+export interface Unreadable {
+  cause: string;
+  line?: number;
+}
+
+export interface DuplicateKey {
+  at: JsonPath;
+  line: number;
+}
+
+export interface JsonDocument {
+  text: string;
+  value: unknown;
+  duplicateKeys: DuplicateKey[];
+}
+
+export function contentOf(bytes: Buffer): Content {
+  return { size: bytes.length, bytes };
+}
+
+export async function parseJson({ size, bytes }: Content): Promise<JsonDocument | Unreadable> {
+  if (!bytes || size > LIMITS.fileBytes) {
+    return { cause: `is ${megabytes(size)}, over the limit of ${megabytes(LIMITS.fileBytes)}` };
+  }
+  if (!isUtf8(bytes)) return { cause: 'is not UTF-8 text (it may be saved as UTF-16 or in a legacy code page)' };
+  const text = decode(bytes);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return (await import('./json-source.ts')).syntaxError(text);
+  }
+  const keys = keysIn(value, 1);
+  if (keys === Infinity) return TOO_DEEP;
+  // JSON.parse drops a repeated key silently. The slower parser looks for one only if the counts differ.
+  const duplicateKeys = keys === keysWritten(text) ? [] : (await import('./json-source.ts')).duplicateKeys(text);
+  return { text, value, duplicateKeys };
+}
+
+export const TOO_DEEP: Unreadable = { cause: `is nested deeper than the limit of ${LIMITS.nesting} levels` };
+
+function keysIn(value: unknown, depth: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (depth > LIMITS.nesting) return Infinity;
+  let keys = 0;
+  if (Array.isArray(value)) for (const item of value) keys += keysIn(item, depth + 1);
+  else for (const key in value) keys += 1 + keysIn(value[key as keyof object], depth + 1);
+  return keys;
+}
+
+const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
+
+/** Colons that follow a closing quote: never fewer than the keys in the text, and rarely more. */
+function keysWritten(text: string): number {
+  let keys = 0;
+  for (let colon = text.indexOf(':'); colon !== -1; colon = text.indexOf(':', colon + 1)) {
+    let before = colon - 1;
+    while (text.charCodeAt(before) <= SPACE) before--;
+    const escaped = text.charCodeAt(before - 1) === BACKSLASH && text.charCodeAt(before - 2) !== BACKSLASH;
+    if (text.charCodeAt(before) === QUOTE && !escaped) keys++;
+  }
+  return keys;
+}

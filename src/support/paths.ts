@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+
+/** A path as git spells it, from one as a user may write it. */
+export function repoPath(path: string): string {
+  return posix.normalize(path.replaceAll('\\', '/'));
+}
+
+/** The folder with its trailing slash, or '' for the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[{(!]/.test(pattern);
+}
+
+export type PathTest = (path: string) => boolean;
+
+/** A plain path also matches everything below it. The glob library loads only if there is a glob. */
+export async function pathMatcher(patterns: readonly string[]): Promise<PathTest> {
+  const matchesPlainly: PathTest = (path) =>
+    patterns.some((pattern) => path === pattern || path.startsWith(pattern.endsWith('/') ? pattern : `${pattern}/`));
+  if (!patterns.some(isGlob)) return matchesPlainly;
+  const { default: picomatch } = await import('picomatch');
+  const ignore = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const matchesGlob = picomatch(
+    patterns.filter((pattern) => !pattern.startsWith('!')),
+    { dot: true, ignore },
+  );
+  return (path) => matchesGlob(path) || matchesPlainly(path);
+}

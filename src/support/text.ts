@@ -1,0 +1,63 @@
+const decoder = new TextDecoder();
+
+/** UTF-8 without its BOM. */
+export function decode(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}
+
+/** The same string for texts that differ only in whitespace or Unicode composition. */
+export function squeeze(text: string): string {
+  return text.normalize().replace(/\s+/g, ' ').trim();
+}
+
+/** The same string for names that differ only in letter case, `-`, `_` or spaces. */
+export function fold(name: string): string {
+  return name
+    .normalize()
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
+}
+
+export function truncate(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** One line of at most `length` characters. */
+export function clip(text: string, length: number): string {
+  return truncate(squeeze(text.slice(0, length * 8)), length);
+}
+
+/** Drops colour codes, and control characters that could move a terminal's cursor or reorder its text. */
+export function printable(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
+  return text.replace(/\x1b\[[0-?]*[ -/]*[@-~]|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, '');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "a, b and 3 more" */
+export function listSome(items: readonly string[], most = 5): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function lines(text: string): string[] {
+  return text.split(/\r?\n/);
+}
+
+export function indent(text: string, spaces: number): string {
+  return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(text: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}
