@@ -1,0 +1,84 @@
+import { surplus, unique } from '../support/collections.ts';
+import { dependencyFinder } from './dependencies.ts';
+import { type Feature, isPassing, keyOf } from './feature.ts';
+import { type Pair, type Pairing, sortedKey } from './pair.ts';
+
+export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies';
+
+export interface ChangedFeature extends Pair {
+  /** Aspects of its definition that lost or altered something. */
+  altered: Aspect[];
+  /** Aspects that only gained something. */
+  extended: Aspect[];
+}
+
+export interface FeatureDiff {
+  /** The whole lists. */
+  before: readonly Feature[];
+  after: readonly Feature[];
+  added: Feature[];
+  removed: Feature[];
+  changed: ChangedFeature[];
+  newlyPassing: { before?: Feature; after: Feature }[];
+}
+
+/** In a `fresh` list a reused ID is a new feature, unless it is carried over as it was. */
+export function diffFeatures(
+  before: readonly Feature[],
+  after: readonly Feature[],
+  { pairs, added, removed }: Pairing,
+  fresh = false,
+): FeatureDiff {
+  const dependenciesOf = dependencyTracker(pairs, after);
+  const compared = pairs.map((pair) => compare(pair, dependenciesOf(pair)));
+  const isReplaced = (pair: ChangedFeature): boolean =>
+    fresh && (pair.altered.length > 0 || (isPassing(pair.before) && !isPassing(pair.after)));
+  const replaced = compared.filter(isReplaced);
+  const changed = compared.filter((pair) => !isReplaced(pair));
+  const arrived = [...added, ...replaced.map((pair) => pair.after)];
+  return {
+    before,
+    after,
+    added: arrived,
+    removed: [...removed, ...replaced.map((pair) => pair.before)],
+    changed,
+    newlyPassing: [
+      ...changed.filter((pair) => isPassing(pair.after) && !isPassing(pair.before)),
+      ...arrived.filter(isPassing).map((feature) => ({ after: feature })),
+    ],
+  };
+}
+
+function compare({ before, after }: Pair, dependencies: [string[], string[]]): ChangedFeature {
+  const pair: ChangedFeature = { before, after, altered: [], extended: [] };
+  const compareSets = (aspect: Aspect, earlier: readonly string[], later: readonly string[]): void => {
+    if (surplus(earlier, later).length > 0) pair.altered.push(aspect);
+    else if (later.length > earlier.length) pair.extended.push(aspect);
+  };
+  if (before.id !== undefined && after.id === undefined) pair.altered.push('ID');
+  // Giving text to a feature that had none repairs the list.
+  if (before.texts.length > 0 && sortedKey(unique(before.texts)) !== sortedKey(unique(after.texts))) {
+    pair.altered.push('text');
+  }
+  compareSets('criteria', before.criteria, after.criteria);
+  compareSets('verify command', before.verify ? [before.verify] : [], after.verify ? [after.verify] : []);
+  compareSets('dependencies', ...dependencies);
+  return pair;
+}
+
+/** A dependency may follow its feature to a new label, and one on a feature that is not there may go. */
+function dependencyTracker(pairs: readonly Pair[], features: readonly Feature[]): (pair: Pair) => [string[], string[]] {
+  const find = dependencyFinder(features);
+  const renamed = new Map(
+    pairs.filter(({ before, after }) => before.key !== after.key).map(({ before, after }) => [before.key, after.key]),
+  );
+  return ({ before, after }) => {
+    const later = new Set(after.dependencies.map(keyOf));
+    const earlier = before.dependencies.map(keyOf).flatMap((key) => {
+      const followed = renamed.get(key);
+      if (followed !== undefined && later.has(followed)) return [followed];
+      return later.has(key) || find(after, followed ?? key) ? [key] : [];
+    });
+    return [unique(earlier), [...later]];
+  };
+}

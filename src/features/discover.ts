@@ -1,0 +1,23 @@
+import { folderOf, nameOf } from '../support/paths.ts';
+
+export const LIST_FOLDERS = ['', 'docs/', 'harness/', '.harness/', '.claude/', 'ralph/', 'scripts/ralph/'];
+export const LIST_NAMES = ['feature_list.json', 'feature-list.json', 'prd.json'];
+
+/** Lower is better. Undefined for a path where lists are not looked for. */
+export function listRank(path: string): number | undefined {
+  const name = nameOf(path).toLowerCase();
+  const folder = folderOf(path).toLowerCase();
+  if (!LIST_NAMES.includes(name) || !LIST_FOLDERS.includes(folder)) return undefined;
+  return (name === 'prd.json' ? 2 : 0) + (folder === '' ? 0 : 1);
+}
+
+/** More than one means that they are equally good. */
+export function bestLists(candidates: readonly string[]): string[] {
+  const best = Math.min(...candidates.map((path) => listRank(path) ?? Infinity));
+  return candidates.filter((path) => listRank(path) === best);
+}
+
+/** A list that goes here is retired, not moved. */
+export function isArchived(path: string): boolean {
+  return /(?:^|[/._-])(?:archives?|archived|backups?|bak|old)(?:[/._-]|$)/i.test(path);
+}

@@ -1,0 +1,111 @@
+// The edits that commands make to a list, in the list's own words.
+import { groupBy } from '../support/collections.ts';
+import { isObject } from '../support/json.ts';
+import type { JsonEdit } from '../support/json-edit.ts';
+import { fold } from '../support/text.ts';
+import { realEvidence } from './evidence.ts';
+import { type Feature, isNumbered, keyOf } from './feature.ts';
+import { STATUS_KEYS } from './fields.ts';
+import type { FeatureList } from './read.ts';
+import { type ExtraStatuses, meaningOf, type State } from './states.ts';
+
+/** Words that go together, for a list that does not use the wanted one yet. */
+const WORD_PAIRS = [
+  { open: 'failing', passing: 'passing' },
+  { open: 'fail', passing: 'pass' },
+  { open: 'failed', passing: 'passed' },
+  { open: 'not_started', passing: 'passing' },
+];
+
+function statusWord(
+  list: FeatureList,
+  key: string,
+  current: string,
+  wanted: 'passing' | 'open',
+  extra: ExtraStatuses,
+): string {
+  const inUse = list.features
+    .map((feature) => feature.entry[key])
+    .filter(
+      (status): status is string => meaningOf(status, list.statuses) === wanted && fold(String(status)) !== 'inreview',
+    );
+  const [commonest] = [...groupBy(inUse, (status) => status).values()].sort(
+    (left, right) => right.length - left.length,
+  );
+  if (commonest) return commonest[0];
+  const pair = WORD_PAIRS.find((words) => Object.values(words).some((word) => fold(word) === fold(current)));
+  const word = extra[wanted]?.[0] ?? (pair ?? { open: 'pending', passing: 'done' })[wanted];
+  if (/^[A-Z_ -]+$/.test(current)) return word.toUpperCase();
+  return /^[A-Z]/.test(current) ? word.charAt(0).toUpperCase() + word.slice(1) : word;
+}
+
+function stateEdits(
+  list: FeatureList,
+  { entry, at }: Feature,
+  wanted: State & ('passing' | 'open'),
+  extra: ExtraStatuses,
+): JsonEdit[] {
+  const edits: JsonEdit[] = STATUS_KEYS.flatMap((key) => {
+    const current = entry[key];
+    return typeof current === 'string'
+      ? [{ at: [...at, key], value: statusWord(list, key, current, wanted, extra) }]
+      : [];
+  });
+  if ('passes' in entry || edits.length === 0) edits.push({ at: [...at, 'passes'], value: wanted === 'passing' });
+  return edits;
+}
+
+/** Evidence that is already there is kept. */
+export function passEdits(list: FeatureList, feature: Feature, proof: string, extra: ExtraStatuses): JsonEdit[] {
+  const { evidence } = feature;
+  const at = [...feature.at, 'evidence'];
+  let edit: JsonEdit;
+  if (realEvidence(evidence).length === 0) {
+    const shape = evidence ?? list.features.find((other) => other.evidence)?.evidence;
+    edit = { at, value: Array.isArray(shape) ? [proof] : isObject(shape) ? { verified: proof } : proof };
+  } else if (Array.isArray(evidence)) edit = { at: [...at, evidence.length], value: proof };
+  else if (isObject(evidence))
+    edit = { at: [...at, `verified${'verified' in evidence ? Object.keys(evidence).length : ''}`], value: proof };
+  else edit = { at, value: `${evidence}; ${proof}` };
+  return [...stateEdits(list, feature, 'passing', extra), edit];
+}
+
+export function reopenEdits(list: FeatureList, feature: Feature, extra: ExtraStatuses): JsonEdit[] {
+  const { evidence } = feature;
+  const cleared = Array.isArray(evidence) ? [] : isObject(evidence) ? {} : '';
+  const edits = stateEdits(list, feature, 'open', extra);
+  return evidence ? [...edits, { at: [...feature.at, 'evidence'], value: cleared }] : edits;
+}
+
+/** An ID keeps the position's number where it can, so that old citations and dependencies stay true. */
+export function idEdits({ features }: FeatureList): JsonEdit[] {
+  const identified = features.filter((feature) => feature.id !== undefined);
+  const taken = new Set(identified.map((feature) => feature.key));
+  const [model] = identified;
+  const integers = model ? isNumbered(model) : features.some((feature) => feature.dependencies.length > 0);
+  const [, stem = 'F', digits = '001'] = /^(.*?)(\d+)$/.exec(model?.label ?? '') ?? [];
+  const idFor = (number: number): string | number =>
+    integers ? number : stem + String(number).padStart(digits.length, '0');
+  let spare = features.length;
+  return features
+    .filter((feature) => feature.id === undefined && Object.keys(feature.entry).length > 0)
+    .map((feature) => {
+      let id = idFor(Number(feature.label));
+      while (taken.has(keyOf(String(id)))) id = idFor(++spare);
+      taken.add(keyOf(String(id)));
+      return { at: [...feature.at, 'id'], value: id, first: true };
+    });
+}
+
+/** Empties whatever holds the features, and keeps the rest of the file. */
+export function emptied({ value, features }: FeatureList): unknown {
+  const gone = new Set(features.map((feature) => feature.at.join('\n')));
+  const prune = (node: unknown, at: (string | number)[]): unknown => {
+    const stays = (step: string | number): boolean => !gone.has([...at, step].join('\n'));
+    if (Array.isArray(node)) return node.flatMap((item, index) => (stays(index) ? [prune(item, [...at, index])] : []));
+    if (!isObject(node)) return node;
+    const kept = Object.entries(node).filter(([key]) => stays(key));
+    return Object.fromEntries(kept.map(([key, item]) => [key, prune(item, [...at, key])]));
+  };
+  return prune(value, []);
+}

@@ -1,0 +1,94 @@
+import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
+import { clip, squeeze } from '../support/text.ts';
+import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
+import type { Entry } from './shape.ts';
+import { type State, type Statuses, stateOf } from './states.ts';
+
+/** One feature, whatever the shape of its list. */
+export interface Feature {
+  /** The path of its list, and its place in that file. */
+  list: string;
+  at: JsonPath;
+  entry: JsonObject;
+  id: string | undefined;
+  /** The ID, or else the 1-based position. */
+  label: string;
+  /** The label as it is compared: letter case does not matter. */
+  key: string;
+  /** Never blank, and without surplus whitespace. */
+  texts: string[];
+  criteria: string[];
+  verify: string | undefined;
+  dependencies: string[];
+  evidence: unknown;
+  state: State;
+}
+
+export function toFeature(list: string, { value, at, key }: Entry, position: number, statuses: Statuses): Feature {
+  const entry = isObject(value) ? value : {};
+  const id = idOf(entry.id) ?? key;
+  const label = id ?? String(position);
+  return {
+    list,
+    at,
+    entry,
+    id,
+    label,
+    key: keyOf(label),
+    texts: filledStrings(entry, TEXT_KEYS).map(squeeze),
+    criteria: CRITERIA_KEYS.flatMap((name) => criteriaIn(entry[name])),
+    verify: filledStrings(entry, VERIFY_KEYS)[0]?.trim(),
+    dependencies: DEPENDENCY_KEYS.flatMap((name) => entry[name] ?? []).flatMap((other) => idOf(other) ?? []),
+    evidence: entry.evidence,
+    state: stateOf(entry, statuses),
+  };
+}
+
+function idOf(value: unknown): string | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || undefined : undefined;
+}
+
+/** A criterion may carry its own tick or result, and that is progress, not definition. */
+const PROGRESS_KEY = /^(?:passes|passed|status|state|done|met|completed?|checked|verified|evidence|result|notes?)$/i;
+const CHECKBOX = /^(?:[-*] )?\[[ xX]\] ?/;
+
+function criteriaIn(value: unknown): string[] {
+  if (typeof value === 'string' || typeof value === 'number') {
+    const criterion = squeeze(String(value)).replace(CHECKBOX, '');
+    return criterion ? [criterion] : [];
+  }
+  if (Array.isArray(value)) return value.flatMap(criteriaIn);
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => (PROGRESS_KEY.test(key) ? [] : criteriaIn(inner)));
+}
+
+export function keyOf(label: string): string {
+  return label.normalize('NFKC').toLowerCase();
+}
+
+export function isPassing(feature: Feature): boolean {
+  return feature.state === 'passing';
+}
+
+export function titleOf(feature: Feature): string {
+  return feature.texts[0] ?? '';
+}
+
+export function isNumbered(feature: Feature): boolean {
+  return /^\d+$/.test(feature.label);
+}
+
+/** How a commit message cites the feature. */
+export function citationOf(feature: Feature): string {
+  return isNumbered(feature) ? `Feature #${feature.label}` : feature.label;
+}
+
+/** How a finding names the feature. */
+export function describeFeature(feature: Feature): string {
+  return `${clip(citationOf(feature), 80)} "${clip(titleOf(feature), 60)}"`;
+}
+
+/** How a command or a waiver names the feature: its text if it has no ID, as positions shift. */
+export function handleOf(feature: Feature): string {
+  return feature.id ?? (titleOf(feature) || feature.label);
+}

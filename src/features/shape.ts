@@ -1,0 +1,91 @@
+// Finds the entries of a list, whatever holds them.
+import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
+import { CONTAINER_KEYS, STATE_KEYS, TEXT_KEYS } from './fields.ts';
+
+export interface Entry {
+  value: unknown;
+  at: JsonPath;
+  /** Its key, in an object keyed by ID. */
+  key?: string;
+}
+
+/** Undefined if the document is no feature list at all. */
+export function findEntries(root: unknown): Entry[] | undefined {
+  if (Array.isArray(root)) return inContainer(root, []);
+  if (!isObject(root)) return undefined;
+  for (const find of [inGroups, keyedById, underAnyKey]) {
+    const entries = find(root, []);
+    if (entries.length > 0) return entries;
+  }
+  return Object.keys(root).length === 0 || hasRoomForFeatures(root) ? [] : undefined;
+}
+
+function children(value: unknown, at: JsonPath): Entry[] {
+  if (Array.isArray(value)) return value.map((item, index) => ({ value: item, at: [...at, index] }));
+  return isObject(value) ? Object.entries(value).map(([key, item]) => ({ value: item, at: [...at, key], key })) : [];
+}
+
+const hasAny = (value: unknown, keys: string[]): boolean => isObject(value) && keys.some((key) => key in value);
+const hasState = (value: unknown): boolean => hasAny(value, STATE_KEYS);
+const looksLikeFeature = (value: unknown): boolean => hasState(value) && hasAny(value, TEXT_KEYS);
+const isCollection = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** `"tests": ["npm test"]` beside the features is no container, and a container of real features beats one of anything. */
+function containerKey(holder: JsonObject): string | undefined {
+  const holding = (test: (item: unknown) => boolean): string | undefined =>
+    CONTAINER_KEYS.find((key) => isCollection(holder[key]) && Object.values(holder[key]).some(test));
+  return holding(isCollection) === 'features' ? 'features' : (holding(looksLikeFeature) ?? holding(isObject));
+}
+
+function inContainer(container: unknown, at: JsonPath): Entry[] {
+  const entries: Entry[] = [];
+  for (const entry of children(container, at)) {
+    const { value } = entry;
+    let found: Entry[] | undefined;
+    if (Array.isArray(value)) found = inContainer(value, entry.at);
+    else if (isGroup(value, at.length === 0)) found = inGroups(value, entry.at);
+    // In an object, a plain value is a note such as "_comment".
+    else if (entry.key === undefined || isObject(value)) entries.push(entry);
+    if (found) for (const inner of found) entries.push(inner);
+  }
+  return entries;
+}
+
+/** A feature may have sub-tasks, and a phase may have a status. Only the top of a bare array can be such a phase. */
+function isGroup(value: unknown, inBareArray: boolean): value is JsonObject {
+  if (!isObject(value)) return false;
+  if (!hasState(value)) return containerKey(value) !== undefined || CONTAINER_KEYS.some((key) => isEmpty(value[key]));
+  return inBareArray && Array.isArray(value.features) && value.features.some(looksLikeFeature);
+}
+
+function inGroups(holder: unknown, at: JsonPath): Entry[] {
+  const key = isObject(holder) ? containerKey(holder) : undefined;
+  if (key && isObject(holder)) {
+    // In an object keyed by ID, a feature's own `tasks` or `tests` are not the list.
+    if (at.length === 1 && key !== 'features' && 'passes' in holder) return [];
+    return inContainer(holder[key], [...at, key]);
+  }
+  return children(holder, at).flatMap((child) => inGroups(child.value, child.at));
+}
+
+function keyedById(root: JsonObject, at: JsonPath): Entry[] {
+  const found = children(root, at).filter((entry) => looksLikeFeature(entry.value));
+  // A lone `"project": { "name", "status" }` beside an array of features is not the list.
+  return found.length >= underAnyKey(root, at).length ? found : [];
+}
+
+function underAnyKey(root: JsonObject, at: JsonPath): Entry[] {
+  return children(root, at)
+    .filter(
+      ({ value }) => isCollection(value) && !looksLikeFeature(value) && Object.values(value).some(looksLikeFeature),
+    )
+    .flatMap((child) => inContainer(child.value, child.at));
+}
+
+function isEmpty(value: unknown): boolean {
+  return isCollection(value) && Object.keys(value).length === 0;
+}
+
+function hasRoomForFeatures(value: unknown): boolean {
+  return isEmpty(value) || (isCollection(value) && Object.values(value).some(hasRoomForFeatures));
+}

@@ -1,0 +1,57 @@
+// What the next shift needs from a handoff.
+import { lines, truncate } from '../support/text.ts';
+import { writtenPart } from './block.ts';
+import { isFilled, type Section, sectionsOf } from './sections.ts';
+
+const RISKS = /broken|unverified|risk|blocker|known issue|风险|阻塞|riesgo|риск|위험/i;
+const NEXT = /\bnext|下一步|次の|siguiente|próxim|следующ|다음/i;
+const LABELS = ['Broken Or Unverified', 'Next Best Step', 'Next step', 'Next steps', 'Risks', 'Blockers'];
+const ENTRY_STAMP = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d)?|(?<=(?:session|iteration|shift) #?)\d+/i;
+
+function show({ title, body }: Section): string {
+  return `${title.replace(/[*_]/g, '')}:\n${body.join('\n').trim()}`;
+}
+
+/** The entries of a log, newest first, whichever way it is written. Empty for a file that is no log. */
+export function logEntries(sections: readonly Section[]): Section[] {
+  const stamped = sections.filter((section) => ENTRY_STAMP.test(section.title));
+  const depth = stamped.reduce((least, section) => Math.min(least, section.depth), Infinity);
+  const entries = stamped.filter((section) => section.depth === depth);
+  const [first, last] = [entries[0], entries.at(-1)].map((entry) => ENTRY_STAMP.exec(entry?.title ?? '')?.[0] ?? '');
+  return (first ?? '').localeCompare(last ?? '', 'en', { numeric: true }) > 0 ? entries : entries.reverse();
+}
+
+/** The latest entry of a log, or else the risks and the next step, or else the end of the file. */
+export function digestHandoff(handoff: string, length: number): string {
+  const sections = sectionsOf(handoff, LABELS);
+  const [latest, ...older] = logEntries(sections);
+  const wanted = [RISKS, NEXT].flatMap(
+    (kind) => sections.findLast((one) => kind.test(one.title) && isFilled(one)) ?? [],
+  );
+  if (latest && (older.length > 0 || wanted.length === 0)) return truncate(show(latest), length);
+  if (wanted.length > 0) return wanted.map((section) => truncate(show(section), length / wanted.length - 1)).join('\n');
+  const text = writtenPart(handoff).trim();
+  return text.length <= length
+    ? text
+    : `…\n${lines(text.slice(2 - length))
+        .slice(1)
+        .join('\n')}`;
+}
+
+/** The last few entries of a decision log, one line each. */
+export function recentDecisions(log: string, count: number): string[] {
+  const sections = sectionsOf(log);
+  const dated = logEntries(sections);
+  const entries = dated.length > 0 ? dated : sections.filter((section) => section.depth === 2).reverse();
+  if (entries.length === 0)
+    return lines(log)
+      .filter((line) => /^[-*] /.test(line))
+      .reverse()
+      .slice(0, count)
+      .map((line) => line.slice(2));
+  return entries
+    .slice(0, count)
+    .map(({ title, body }) =>
+      [title, body.find((line) => /^[^#]*\S/.test(line) && !line.startsWith('#'))].filter(Boolean).join(': '),
+    );
+}
