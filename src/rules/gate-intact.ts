@@ -1,0 +1,16 @@
+import { groupBy } from '../support/collections.ts';
+import { listSome } from '../support/text.ts';
+import type { Rule } from './rule.ts';
+
+export const gateIntact: Rule = {
+  check: ({ weakenings, hints }) =>
+    [...groupBy(weakenings, (weakening) => weakening.file).values()].map((inFile) => {
+      const [{ file, line, invalid, what }] = inFile;
+      if (invalid) return { file, line, message: `${file} ${what}.`, fix: 'correct the file and stage it again.' };
+      return {
+        file,
+        message: `This weakens the gate: ${listSome(inFile.map((weakening) => weakening.what))}.`,
+        fix: `restore ${file}, or ask a maintainer for a waiver. The change:\n${hints.showChange(file)}`,
+      };
+    }),
+};

@@ -1,0 +1,29 @@
+import { isFilled, isTitled, sectionsOf } from '../handoff/sections.ts';
+import type { Rule } from './rule.ts';
+
+function gapsIn(text: string, required: readonly string[]): string[] {
+  if (text.includes('\0')) return ['it is not UTF-8 text (it may be saved as UTF-16)'];
+  const sections = sectionsOf(text, required);
+  return required.flatMap((name) => {
+    const found = sections.filter((section) => isTitled(section, name));
+    if (found.length === 0) return `"${name}" is missing`;
+    return found.some(isFilled) ? [] : `"${name}" is not filled in`;
+  });
+}
+
+export const handoffComplete: Rule = {
+  check: ({ handoff: { edits, sections } }) => {
+    if (sections.length === 0) return [];
+    const judged = edits.map(({ path, text }) => ({ path, gaps: gapsIn(text, sections) }));
+    // Any one handoff satisfies the rule, so that a plain log can be kept beside it.
+    const [best] = judged.sort((left, right) => left.gaps.length - right.gaps.length);
+    if (!best || best.gaps.length === 0) return [];
+    return [
+      {
+        file: best.path,
+        message: `${best.path} is incomplete: ${best.gaps.join('; ')}.`,
+        fix: `give it a heading with some text for each of: ${sections.join(', ')}. "Nothing" is an answer; "TODO" is not.`,
+      },
+    ];
+  },
+};

@@ -1,0 +1,14 @@
+import type { Rule } from './rule.ts';
+
+export const handoffCurrent: Rule = {
+  check: ({ scope, needsCitation, handoff }) => {
+    if (scope !== 'range' || !needsCitation || handoff.edits.some((edit) => edit.gainedText)) return [];
+    return [
+      {
+        file: handoff.main,
+        message: 'These commits work on features, but none leaves new text in the handoff.',
+        fix: `write in ${handoff.main} what you did, what is unverified and what comes next, and commit it.`,
+      },
+    ];
+  },
+};

@@ -1,0 +1,30 @@
+import { citationOf, describeFeature, titleOf } from '../features/feature.ts';
+import { nextFeature } from '../features/select.ts';
+import { clip, shellWord } from '../support/text.ts';
+import type { Rule } from './rule.ts';
+
+export const messageCites: Rule = {
+  check: ({ features, needsCitation, citations }) => {
+    if (!needsCitation || !citations) return [];
+    if (features.newlyPassing.length > 0) {
+      const uncited = features.newlyPassing.filter(
+        ({ before, after }) => !citations.cites(after) && !(before && citations.cites(before)),
+      );
+      return uncited.map(({ after }) => ({
+        feature: after,
+        message: `${describeFeature(after)} now passes but the commit message does not cite it.`,
+        fix: `name it in the message, as in\ngit commit -m ${shellWord(`${citationOf(after)}: ${clip(titleOf(after), 60)}`)}`,
+      }));
+    }
+    if (citations.citesAny()) return [];
+    const example = nextFeature(features.after) ?? features.after[0];
+    return [
+      {
+        message: 'The commit message cites no feature of the list.',
+        fix:
+          `name the feature that the commit works on${example ? `, as in "${clip(citationOf(example), 80)}: …"` : ''}. ` +
+          'If it belongs to none, end the message with the line\nNo-Feature: <reason>',
+      },
+    ];
+  },
+};

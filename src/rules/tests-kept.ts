@@ -1,0 +1,35 @@
+import { clip } from '../support/text.ts';
+import { addedMarkers } from './added-lines.ts';
+import type { Rule } from './rule.ts';
+
+const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|swift|dart|exs|c|cc|cpp|sh|bats|feature)$/;
+const TEST_NAME = /[._-](?:test|spec|cy)\.\w+$|(?:^|\/)test_[^/]+$|[a-z0-9]Tests?\.\w+$/;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\//;
+const SUPPORT = /(?:^|\/)(?:fixtures?|helpers?|utils?|mocks?|__mocks__|support|setup|conftest|__init__)[/.]/;
+
+const isTest = (path: string): boolean =>
+  CODE.test(path) && (TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !SUPPORT.test(path)));
+
+/** A skip with a condition, such as `skipIf`, still runs somewhere. */
+const SKIP_OR_ONLY =
+  /^[ \t]*(?:(?:it|test|describe|suite|context)(?:\.\w+)?\.(?:only\b|(?:skip|fixme)(?:\.each|\((?:['"`]|\)|\r?$)))|(?:xit|xtest|xdescribe|fit|fdescribe)[( ] ?['"`]|@(?:pytest\.mark|unittest)\.skip\b|@(?:Disabled|Ignore)\b|#\[ignore\b)|^\tt\.Skip(?:f|Now)?\(/m;
+
+/** Rust keeps its tests beside the code. */
+const marker = (path: string): RegExp | undefined => (isTest(path) || path.endsWith('.rs') ? SKIP_OR_ONLY : undefined);
+
+export const testsKept: Rule = {
+  marker,
+  check: (change) => [
+    ...change.deletedFiles.filter(isTest).map((file) => ({
+      file,
+      message: `The test file ${file} is deleted.`,
+      fix: `restore it, unless what it tested is gone too. The file as it was:\n${change.hints.showEarlier(file)}`,
+    })),
+    ...addedMarkers(change, marker).map(({ file, line, text }) => ({
+      file,
+      line,
+      message: `Tests are switched off by: ${clip(text, 80)}`,
+      fix: 'remove the marker and make the tests pass.',
+    })),
+  ],
+};
