@@ -1,0 +1,73 @@
+import { pendingParents } from '../git/pending.ts';
+import { stagedTree } from '../git/work-tree.ts';
+import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
+import { GateError } from '../support/errors.ts';
+import { checkCommands } from './commands.ts';
+import type { Gate } from './context.ts';
+import { judge } from './judge.ts';
+import { noListError } from './locate.ts';
+import { CONFIG_FILE } from './manifest.ts';
+import { transitionOf } from './transition.ts';
+import type { Verdict } from './verdict.ts';
+
+export interface StagedOptions {
+  amend: boolean;
+  message?: string;
+  /** A commit is judged in two halves, as git has the message only after pre-commit. */
+  half?: 'content' | 'message';
+  commands: 'skip' | 'run' | 'remember';
+}
+
+export const COMMIT_RULES = RULE_NAMES.filter((name) => RULES[name].rule && name !== 'handoff-current');
+/** With `handoff.when: "every-commit"`, the message decides whether the handoff is due. */
+const MESSAGE_RULES: RuleName[] = ['message-cites', 'handoff-updated'];
+
+export async function judgeStaged(gate: Gate, { amend, message, half, commands }: StagedOptions): Promise<Verdict> {
+  const [tree, parents] = await Promise.all([stagedTree(gate.repo), pendingParents(gate.repo, amend)]);
+  const transition = await transitionOf(gate, { tree, parents, message });
+  const rules =
+    half === 'message'
+      ? MESSAGE_RULES
+      : COMMIT_RULES.filter((name) => message !== undefined || name !== 'message-cites');
+  const judgement = await judge(gate, transition, {
+    scope: 'commit',
+    presence: 'invoked',
+    rules: new Set(rules),
+    citationDue: half === 'content' ? false : undefined,
+  });
+  const { list, change, setting } = judgement;
+  const { configProblem } = transition.state;
+  if (list.paths.length === 0) {
+    if (!configProblem) throw noListError(transition.state, 'staged or committed');
+    throw new GateError(`${CONFIG_FILE} ${configProblem.cause}.`, 'correct the file and stage it again.');
+  }
+
+  const newlyPassing = change.features.newlyPassing.map(({ after }) => after);
+  const verdict: Verdict = {
+    // The first half has reported the handoff of a pass.
+    findings: judgement.findings.filter(
+      ({ rule }) => half !== 'message' || rule !== 'handoff-updated' || newlyPassing.length === 0,
+    ),
+    commitsChecked: 1,
+    subjects: new Map(),
+    judged: new Set(judgement.applied),
+    features: change.features.after,
+    newlyPassing,
+    waivers: [...setting.waivers],
+    commands: [],
+    notes: configProblem ? [`${CONFIG_FILE} is invalid, so the last valid policy is in force.`] : [],
+  };
+  if (half === 'message') return verdict;
+  const excuse = change.onlyRecords
+    ? 'only lists, handoffs or waivers change'
+    : commands === 'skip'
+      ? 'they are switched off'
+      : undefined;
+  await checkCommands(gate, verdict, setting, {
+    tree,
+    verify: newlyPassing,
+    remember: commands === 'remember',
+    excuse,
+  });
+  return verdict;
+}

@@ -1,0 +1,42 @@
+// A tree as a repository of its own, which borrows the objects and can change nothing in the real one.
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withoutRepositoryVariables } from './environment.ts';
+import { gitPlace, queryGit, records } from './process.ts';
+import { openRepository, type Repository, readSettings } from './repository.ts';
+
+/** The local settings that shape checked-out files. Remotes stay behind, so that nothing can be pushed. */
+const CARRIED_SETTINGS = '^(filter\\..*|user\\.(name|email)|core\\.(autocrlf|eol|symlinks))$';
+
+/** `head` is the commit for HEAD. Without one, HEAD is as in the real repository. */
+export async function checkOut(repo: Repository, tree: string, folder: string, head?: string): Promise<void> {
+  const env = withoutRepositoryVariables(process.env);
+  const place = gitPlace(folder, { ...env, GIT_DEFAULT_REF_FORMAT: 'files' });
+  const gitDir = join(folder, '.git');
+  const [refs, branch, settings] = await Promise.all([
+    repo.query(['show-ref', '--head'], { mayBeEmpty: true }),
+    repo.query(['symbolic-ref', '-q', 'HEAD'], { mayBeEmpty: true }),
+    readSettings(repo, CARRIED_SETTINGS, ['--local']),
+    queryGit(place, ['init', '--template=', `--object-format=${repo.objectFormat}`]),
+  ]);
+  const named = records(refs, '\n').filter((line) => !line.endsWith(' HEAD'));
+  mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
+  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${join(repo.commonDir, 'objects')}\n`);
+  writeFileSync(join(gitDir, 'packed-refs'), named.map((line) => `${line}\n`).join(''));
+  writeFileSync(join(gitDir, 'HEAD'), `${head ?? (branch ? `ref: ${branch.trim()}` : refs.split(' ', 1)[0])}\n`);
+  if (repo.shallow) copyFileSync(join(repo.commonDir, 'shallow'), join(gitDir, 'shallow'));
+  if (existsSync(join(repo.commonDir, 'lfs'))) settings.set('lfs.storage', join(repo.commonDir, 'lfs'));
+  for (const [name, value] of settings) await queryGit(place, ['config', name, value]);
+  const excludes = join(repo.commonDir, 'info', 'exclude');
+  mkdirSync(join(gitDir, 'info'), { recursive: true });
+  if (existsSync(excludes)) appendFileSync(join(gitDir, 'info', 'exclude'), readFileSync(excludes));
+  await queryGit(place, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+
+  if (!existsSync(join(folder, '.gitmodules'))) return;
+  for (const record of records(await queryGit(place, ['ls-files', '--stage', '-z']), '\0')) {
+    const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(record) ?? [];
+    // One that is not checked out in the work tree stays empty here too.
+    if (!commit || !path || !existsSync(join(repo.root, path, '.git'))) continue;
+    await checkOut(await openRepository(join(repo.root, path), env), commit, join(folder, path), commit);
+  }
+}

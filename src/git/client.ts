@@ -1,0 +1,22 @@
+// simple-git runs the commands that change something: set-up, snapshots and fetches.
+import { simpleGit } from 'simple-git';
+import { messageOf } from '../support/errors.ts';
+import { GitFailure, type GitPlace } from './process.ts';
+
+export async function runGit({ cwd, env }: GitPlace, args: readonly string[]): Promise<void> {
+  const git = simpleGit({
+    baseDir: cwd,
+    // By default simple-git drops GIT_* variables. They are the user's own, and a fetch or a hook needs them.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeTemplateDir: true },
+    // By default a failure that prints nothing counts as success, and a timer outlives every call.
+    errors: (error, { exitCode }) => error ?? (exitCode ? Buffer.from(`exit code ${exitCode}`) : undefined),
+    completion: { onClose: true, onExit: false },
+  });
+  try {
+    await git.env(env).raw([...args]);
+  } catch (error) {
+    throw new GitFailure(`git ${args[0]} failed: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,111 @@
+import { GateError } from '../support/errors.ts';
+import { clip } from '../support/text.ts';
+import { records } from './process.ts';
+import type { Repository } from './repository.ts';
+
+export interface CommitHeader {
+  sha: string;
+  tree: string;
+  parents: string[];
+}
+
+export interface Commit extends CommitHeader {
+  /** Seconds since 1970. */
+  time: number;
+  message: string;
+}
+
+export function subjectOf(message: string): string {
+  return message.trimStart().split('\n', 1)[0] ?? '';
+}
+
+/** Reads the object itself, which names its parents even where a shallow clone hides them. */
+export async function findCommit(repo: Repository, revision: string): Promise<CommitHeader | undefined> {
+  const object = await repo.objects.find(`${revision}^{commit}`, Infinity);
+  if (!object?.bytes) return undefined;
+  const header = object.bytes.toString('latin1', 0, object.bytes.indexOf('\nauthor '));
+  const [tree = '', ...parents] = header.split('\n').map((line) => line.slice(line.indexOf(' ') + 1));
+  return { sha: object.oid, tree, parents };
+}
+
+export async function readCommit(repo: Repository, revision: string): Promise<CommitHeader> {
+  const commit = await findCommit(repo, revision);
+  if (commit) return commit;
+  throw new GateError(
+    `"${clip(revision, 80)}" is not a commit in this repository.`,
+    repo.shallow
+      ? 'fetch the history with: git fetch --unshallow'
+      : 'check the spelling, or fetch it first with: git fetch',
+  );
+}
+
+/** Parents before children. `selection` is as for `git rev-list`, and `excluded` may be any number of commits. */
+export async function listCommits(
+  repo: Repository,
+  selection: readonly string[],
+  excluded: readonly string[] = [],
+): Promise<Commit[]> {
+  const format = ['--encoding=UTF-8', '--format=%T %ct %P%n%B%x00'];
+  const input = excluded.map((commit) => `^${commit}\n`).join('');
+  return parseCommits(
+    await repo.query(['rev-list', '--reverse', '--topo-order', ...format, ...selection, '--stdin', '--'], { input }),
+  );
+}
+
+export function parseCommits(output: string): Commit[] {
+  const record = /commit ([0-9a-f]+)\n([0-9a-f]+) (-?\d*) ([0-9a-f ]*)\n([^\0]*)\0\n?/y;
+  const commits: Commit[] = [];
+  for (let match = record.exec(output); match; match = record.exec(output)) {
+    const [, sha = '', tree = '', time, parents, message = ''] = match;
+    commits.push({ sha, tree, time: Number(time), parents: parents ? parents.split(' ') : [], message });
+  }
+  return commits;
+}
+
+/** The best common ancestors of the first commit and the others. */
+export async function mergeBases(repo: Repository, commits: readonly string[]): Promise<string[]> {
+  return records(await repo.query(['merge-base', '--all', ...commits], { mayBeEmpty: true }), '\n');
+}
+
+/** Without those that are an ancestor of another. */
+export async function independent(repo: Repository, commits: readonly string[]): Promise<string[]> {
+  if (commits.length < 2) return [...commits];
+  const kept = new Set(records(await repo.query(['merge-base', '--independent', ...commits]), '\n'));
+  return commits.filter((commit) => kept.has(commit));
+}
+
+/** The latest commit on the first-parent line that touched one of the paths, or that added or deleted one. */
+export async function lastTouch(
+  repo: Repository,
+  commit: string,
+  paths: readonly string[],
+  kind: 'any' | 'added-or-deleted',
+): Promise<string | undefined> {
+  const filter = kind === 'any' ? [] : ['--diff-filter=AD', '--no-renames', '-m', '--root'];
+  const args = [
+    'log',
+    '-1',
+    '--first-parent',
+    '--no-follow',
+    '--no-show-signature',
+    '--format=%H',
+    '--name-only',
+    ...filter,
+  ];
+  return /^[0-9a-f]+/.exec(await repo.query([...args, commit, '--', ...paths]))?.[0];
+}
+
+/** When each of the latest files under a folder was added, newest first. */
+export async function recentlyAdded(repo: Repository, folder: string, commits: number): Promise<string[]> {
+  const args = [
+    'log',
+    `-${commits}`,
+    '-z',
+    '--no-follow',
+    '--no-show-signature',
+    '--format=',
+    '--name-only',
+    '--diff-filter=A',
+  ];
+  return records(await repo.query([...args, 'HEAD', '--', folder]), '\0');
+}

@@ -1,0 +1,78 @@
+import type { Writable } from 'node:stream';
+import { GateError } from '../support/errors.ts';
+import { LIMITS } from '../support/limits.ts';
+import { batchParser, type GitObject } from './batch-parser.ts';
+import { type GitPlace, startGit } from './process.ts';
+
+interface Request {
+  limit: number;
+  resolve(object: GitObject | undefined): void;
+  reject(error: unknown): void;
+}
+
+/** Reads objects through one `git cat-file --batch`, with any number of requests in flight. */
+export class ObjectStore {
+  readonly #place: GitPlace;
+  readonly #waiting: Request[] = [];
+  readonly #early = new Map<string, Promise<GitObject>>();
+  #input: Writable | undefined;
+
+  constructor(place: GitPlace) {
+    this.#place = place;
+  }
+
+  /** `name` is anything that git can resolve. Bytes past `limit` are dropped as they arrive. */
+  find(name: string, limit: number = LIMITS.fileBytes): Promise<GitObject | undefined> {
+    if (/[\n\r\0]/.test(name)) return Promise.resolve(undefined);
+    this.#input ??= this.#start();
+    const input = this.#input;
+    // Requests made in one turn go out in one write.
+    input.cork();
+    input.write(`${name}\n`);
+    process.nextTick(() => input.uncork());
+    return new Promise((resolve, reject) => this.#waiting.push({ limit, resolve, reject }));
+  }
+
+  read(oid: string, limit?: number): Promise<GitObject> {
+    return this.#early.get(oid) ?? this.#require(oid, limit);
+  }
+
+  /** Asks for an object ahead of its `read`, and holds it until the returned function is called. */
+  readAhead(oid: string, limit?: number): () => void {
+    const object = this.read(oid, limit);
+    // A failure is reported by the `read` that needs the object.
+    object.catch(() => {});
+    this.#early.set(oid, object);
+    return () => void this.#early.delete(oid);
+  }
+
+  close(): void {
+    this.#input?.end();
+    this.#input = undefined;
+  }
+
+  async #require(oid: string, limit?: number): Promise<GitObject> {
+    const object = await this.find(oid, limit);
+    if (object) return object;
+    throw new GateError(
+      `This clone lacks the object ${oid.slice(0, 12)}.`,
+      'fetch the history with: git fetch --unshallow',
+    );
+  }
+
+  #start(): Writable {
+    const { child, ended } = startGit(this.#place, ['cat-file', '--batch']);
+    child.stdout.on(
+      'data',
+      batchParser(
+        () => this.#waiting[0]?.limit ?? 0,
+        (object) => this.#waiting.shift()?.resolve(object),
+      ),
+    );
+    ended.catch((error: unknown) => {
+      this.#input = undefined;
+      for (const request of this.#waiting.splice(0)) request.reject(error);
+    });
+    return child.stdin;
+  }
+}

@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { GateError } from '../support/errors.ts';
+import { ObjectStore } from './objects.ts';
+import { GitFailure, type GitPlace, gitPlace, type QueryOptions, queryGit, records } from './process.ts';
+import { Trees } from './trees.ts';
+
+export interface Repository {
+  root: string;
+  /** This work tree's own git folder, and the one that linked work trees share. */
+  gitDir: string;
+  commonDir: string;
+  indexFile: string;
+  objectFormat: string;
+  shallow: boolean;
+  place: GitPlace;
+  objects: ObjectStore;
+  trees: Trees;
+  query(args: readonly string[], options?: QueryOptions): Promise<string>;
+}
+
+const LAYOUT = [
+  '--show-toplevel',
+  '--absolute-git-dir',
+  '--git-common-dir',
+  '--git-path',
+  'index',
+  '--show-object-format',
+  '--is-shallow-repository',
+];
+
+export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<Repository> {
+  const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch((error: unknown) => {
+    if (!(error instanceof GitFailure) || !/not a git repository|must be run in a work tree/.test(error.message))
+      throw error;
+    throw new GateError(
+      `${cwd} is not in the work tree of a git repository.`,
+      'change to your project, or start one with: git init',
+    );
+  });
+  const [top = '', gitDir = '', commonDir = '', indexFile = '', objectFormat = '', shallow] = records(layout, '\n');
+  const root = resolve(top);
+  // Relative, they would point elsewhere once git runs from the root.
+  const place = gitPlace(root, env.GIT_DIR ? { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root } : env);
+  const objects = new ObjectStore(place);
+  return {
+    root,
+    gitDir: resolve(gitDir),
+    commonDir: resolve(cwd, commonDir),
+    indexFile: resolve(cwd, indexFile),
+    objectFormat,
+    shallow: shallow === 'true',
+    place,
+    objects,
+    trees: new Trees(objects, objectFormat),
+    query: (args, options) => queryGit(place, args, options),
+  };
+}
+
+/** The settings whose names match, with names in lower case. */
+export async function readSettings(
+  repo: Repository,
+  pattern: string,
+  scope: string[] = [],
+): Promise<Map<string, string>> {
+  const output = await repo.query(['config', ...scope, '-z', '--get-regexp', pattern], { mayBeEmpty: true });
+  return new Map(
+    records(output, '\0').map((record) => {
+      const [name = '', ...value] = record.split('\n');
+      return [name, value.length > 0 ? value.join('\n') : 'true'];
+    }),
+  );
+}
