@@ -36,8 +36,10 @@ export interface RangeOptions {
   judgedBefore?: ReadonlySet<string>;
   /** The pull request says that its commits belong to no feature. */
   noFeature?: boolean;
-  /** A push need not end a shift, and may be of a branch that has no list. */
-  isPrePush?: boolean;
+  /** The range need not end a shift, so `handoff-current` does not apply. */
+  midShift?: boolean;
+  /** A push may be of a branch that has nothing to do with the list. */
+  mayLackList?: boolean;
 }
 
 export interface RangeVerdict {
@@ -83,11 +85,11 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     ...shared,
     scope: 'range',
     rules: new Set(
-      netRules.filter((rule) => rule !== 'handoff-current' || squashed || (each.needsCitation && !options.isPrePush)),
+      netRules.filter((rule) => rule !== 'handoff-current' || squashed || (each.needsCitation && !options.midShift)),
     ),
     citationDue: squashed ? undefined : each.needsCitation,
   });
-  if (net.list.paths.length === 0 && each.judged.size === 0 && !options.isPrePush)
+  if (net.list.paths.length === 0 && each.judged.size === 0 && !options.mayLackList)
     throw noListError(transition.state, 'in this range');
 
   const identities = (finding: Finding): string[] =>

@@ -1,0 +1,32 @@
+import { auditCommits } from '../gate/audit.ts';
+import { withGate } from '../gate/context.ts';
+import { isOk } from '../gate/verdict.ts';
+import { listCommits } from '../git/commits.ts';
+import { resolveRange } from '../git/revisions.ts';
+import { auditText } from '../report/audit-text.ts';
+import { progressBar } from '../report/progress.ts';
+import { paint, printVerdict, write } from './output.ts';
+
+const CLEAR_LINE = '\r\x1b[K';
+const REDRAW_MS = 100;
+
+export function audit(range: string | undefined, options: { format: string; list?: string }): Promise<number> {
+  const { format } = options;
+  return withGate(options, async (gate) => {
+    const { head, base } = await resolveRange(gate.repo, range ?? 'HEAD');
+    const commits = await listCommits(gate.repo, [head], base ? [base] : []);
+    const terminal = process.stderr.isTTY;
+    let drawn = 0;
+    const onProgress = (done: number): void => {
+      if (!terminal || Date.now() - drawn < REDRAW_MS) return;
+      drawn = Date.now();
+      process.stderr.write(`${CLEAR_LINE}Replaying ${progressBar(done, commits.length)}`);
+    };
+    const result = await auditCommits(gate, commits, { withoutLines: format !== 'json', onProgress }).finally(() => {
+      if (terminal) process.stderr.write(CLEAR_LINE);
+    });
+    if (format === 'json') return printVerdict(result, format);
+    write(`${auditText(result, gate.command, paint)}\n`);
+    return isOk(result) ? 0 : 1;
+  });
+}

@@ -1,0 +1,43 @@
+import { checkCommands } from '../gate/commands.ts';
+import { type Gate, withGate } from '../gate/context.ts';
+import { judgeRange } from '../gate/range.ts';
+import { judgeStaged } from '../gate/staged.ts';
+import type { Verdict } from '../gate/verdict.ts';
+import { readCommit } from '../git/commits.ts';
+import { resolveRange } from '../git/revisions.ts';
+import { GateError } from '../support/errors.ts';
+import { printVerdict } from './output.ts';
+
+interface CheckOptions {
+  message?: string;
+  amend?: boolean;
+  commands: boolean;
+  format: string;
+  list?: string;
+}
+
+const remember = !process.env.CI;
+
+export function check(range: string | undefined, options: CheckOptions): Promise<number> {
+  const { message, amend = false } = options;
+  if (range !== undefined && amend)
+    throw new GateError('--amend is for the staged change.', 'leave out the range or the flag.');
+  return withGate(options, async (gate) => {
+    const commands = options.commands ? (remember ? 'remember' : 'run') : 'skip';
+    const verdict = await (range === undefined
+      ? judgeStaged(gate, { amend, message, commands })
+      : checkRange(gate, range, options));
+    return printVerdict(verdict, options.format);
+  });
+}
+
+async function checkRange(gate: Gate, range: string, { message, commands }: CheckOptions): Promise<Verdict> {
+  const { head, base } = await resolveRange(gate.repo, range);
+  const { tree, parents } = await readCommit(gate.repo, head);
+  const known = base ? [base] : parents;
+  const options = { presence: 'invoked', squashMessage: message, midShift: !base } as const;
+  const { verdict, setting } = await judgeRange(gate, { head, known, base }, options);
+  const excuse = commands ? undefined : 'they are switched off';
+  await checkCommands(gate, verdict, setting, { tree, head, verify: verdict.newlyPassing, remember, excuse });
+  return verdict;
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { type Gate, withGate } from '../gate/context.ts';
+import { GIT_HOOKS, type GitHook } from '../gate/manifest.ts';
+import { judgeStaged } from '../gate/staged.ts';
+import type { Verdict } from '../gate/verdict.ts';
+import { findCaller, isAmend } from '../git/caller.ts';
+import { storedMessage } from '../git/stored-message.ts';
+import { GateError } from '../support/errors.ts';
+
+async function content(gate: Gate): Promise<Verdict[]> {
+  return [
+    await judgeStaged(gate, { amend: await isAmend(gate.repo, findCaller()), half: 'content', commands: 'remember' }),
+  ];
+}
+
+const HOOKS: Record<GitHook, (gate: Gate, args: string[]) => Promise<Verdict[]>> = {
+  'pre-commit': content,
+  'pre-merge-commit': content,
+  'commit-msg': async (gate, [file]) => {
+    if (!file)
+      throw new GateError('commit-msg was not given the message file.', 'end its hook line with: hook commit-msg "$1"');
+    const caller = findCaller();
+    const [message, amend] = await Promise.all([storedMessage(gate.repo, file, caller), isAmend(gate.repo, caller)]);
+    return [await judgeStaged(gate, { amend, message, half: 'message', commands: 'skip' })];
+  },
+  'pre-push': async (gate, [remote = '']) =>
+    (await import('../gate/push.ts')).judgePush(gate, remote, readFileSync(0, 'utf8')),
+};
+
+/** Silent unless there is a finding. */
+export async function hook(name: string, args: string[]): Promise<number> {
+  if (!GIT_HOOKS.includes(name as GitHook))
+    throw new GateError(`There is no hook "${name}".`, `use one of: ${GIT_HOOKS.join(', ')}.`);
+  // doctor's way to see that a hook fires. It refuses, so that it is no way round the gate.
+  const probe = process.env.HARNESS_GATE_PROBE;
+  if (probe) {
+    process.stdout.write(`harness-gate probe ${probe}\n`);
+    return 1;
+  }
+  const verdicts = await withGate({}, (gate) => HOOKS[name as GitHook](gate, args));
+  let code = 0;
+  for (const verdict of verdicts.filter(({ findings }) => findings.length > 0)) {
+    code = Math.max(code, (await import('./output.ts')).printVerdict(verdict, 'text'));
+  }
+  return code;
+}

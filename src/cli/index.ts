@@ -1,0 +1,56 @@
+// The commands and their flags. Each command's code loads only when it is called.
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+
+type Run = (...args: never[]) => Promise<number>;
+
+const list = (): Option =>
+  new Option('--list <path>', 'the feature list, if it is not the one found by name or config');
+const format = (...more: string[]): Option =>
+  new Option('--format <format>', 'how to print the result').choices(['text', 'json', ...more]).default('text');
+const flag = (flags: string, description: string): Option => new Option(flags, description);
+
+const COMMANDS: [usage: string, summary: string, options: Option[], load: () => Promise<Run>][] = [
+  [
+    'check [range]',
+    'judge the staged change, one commit, or a range such as main..HEAD',
+    [
+      flag('-m, --message <text>', 'the commit message to judge; with a range, judge it as one squashed commit'),
+      flag('--amend', 'judge the staged change as an amend of HEAD'),
+      flag('--no-commands', 'run no project or verify commands'),
+      format(),
+      list(),
+    ],
+    async () => (await import('./check.ts')).check,
+  ],
+  [
+    'audit [range]',
+    'replay the history and summarise it; runs and writes nothing',
+    [format('html'), list()],
+    async () => (await import('./audit.ts')).audit,
+  ],
+  ['hook <git-hook> [args...]', 'what the installed git hooks call', [], async () => (await import('./hook.ts')).hook],
+];
+
+export async function runCommandLine(args: string[]): Promise<number> {
+  let code = 0;
+  const program = new Command('harness-gate')
+    .description('Keeps a repository in a clean state while coding agents work on it in shifts.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the usage.');
+  for (const [usage, summary, options, load] of COMMANDS) {
+    const command = program.command(usage).description(summary);
+    for (const option of options) command.addOption(option);
+    command.action(async (...values) => {
+      code = await (await load())(...(values as never[]));
+    });
+  }
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { explain } from '../support/errors.ts';
+import { printable } from '../support/text.ts';
+
+/** What hooks call runs on every commit, so it skips the argument parser. */
+async function run(args: string[]): Promise<number> {
+  const [command, name, ...rest] = args;
+  if (command === 'hook' && name && !name.startsWith('-')) return (await import('./hook.ts')).hook(name, rest);
+  return (await import('./index.ts')).runCommandLine(args);
+}
+
+function fail(error: unknown): void {
+  process.stderr.write(`harness-gate: ${printable(explain(error))}\n`);
+  process.exit(2);
+}
+
+// Until a verdict is reached, any way of ending means "could not run".
+process.exitCode = 2;
+process.on('uncaughtException', fail);
+run(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+}, fail);

@@ -1,0 +1,23 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export default function setup() {
+  execFileSync(process.execPath, ['scripts/build.mjs'], { stdio: 'inherit' });
+  // Neither the user's git settings nor a surrounding hook or CI job may reach the tests.
+  for (const name of Object.keys(process.env)) {
+    if (/^(GIT_|GITHUB_|HUSKY$|CI$|FORCE_COLOR$)/.test(name)) delete process.env[name];
+  }
+  const shared = mkdtempSync(join(tmpdir(), 'harness-gate-tests-'));
+  Object.assign(process.env, {
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_AUTHOR_NAME: 'Test',
+    GIT_AUTHOR_EMAIL: 'test@example.com',
+    GIT_COMMITTER_NAME: 'Test',
+    GIT_COMMITTER_EMAIL: 'test@example.com',
+    SHARED_TEST_FOLDER: shared,
+  });
+  return () => rmSync(shared, { recursive: true, force: true });
+}
