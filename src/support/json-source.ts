@@ -79,7 +79,7 @@ export function linesOf(text: string, paths: readonly JsonPath[]): number[] {
   const trails = paths.map((path) => {
     let node = root;
     return path.map((step) => {
-      const child = node.children.get(String(step)) ?? { children: new Map() };
+      const child: Wanted = node.children.get(String(step)) ?? { children: new Map() };
       node.children.set(String(step), child);
       node = child;
       return child;
