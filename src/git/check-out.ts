@@ -9,7 +9,7 @@ import { openRepository, type Repository, readSettings } from './repository.ts';
 const CARRIED_SETTINGS = '^(filter\\..*|user\\.(name|email)|core\\.(autocrlf|eol|symlinks))$';
 
 /** `head` is the commit for HEAD. Without one, HEAD is as in the real repository. */
-export async function checkOut(repo: Repository, tree: string, folder: string, head?: string): Promise<void> {
+export async function checkOut(repo: Repository, tree: string, folder: string, head?: string): Promise<Repository> {
   const env = withoutRepositoryVariables(process.env);
   const place = gitPlace(folder, { ...env, GIT_DEFAULT_REF_FORMAT: 'files' });
   const gitDir = join(folder, '.git');
@@ -30,13 +30,22 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
   const excludes = join(repo.commonDir, 'info', 'exclude');
   mkdirSync(join(gitDir, 'info'), { recursive: true });
   if (existsSync(excludes)) appendFileSync(join(gitDir, 'info', 'exclude'), readFileSync(excludes));
-  await queryGit(place, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+  const copy = await openRepository(folder, env);
+  await restoreCheckOut(copy, tree);
 
-  if (!existsSync(join(folder, '.gitmodules'))) return;
+  if (!existsSync(join(folder, '.gitmodules'))) return copy;
   for (const record of records(await queryGit(place, ['ls-files', '--stage', '-z']), '\0')) {
     const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(record) ?? [];
     // One that is not checked out in the work tree stays empty here too.
     if (!commit || !path || !existsSync(join(repo.root, path, '.git'))) continue;
     await checkOut(await openRepository(join(repo.root, path), env), commit, join(folder, path), commit);
   }
+  return copy;
+}
+
+/** Only for a repository that `checkOut` made: it discards every change to a tracked file. */
+export async function restoreCheckOut(copy: Repository, tree: string): Promise<void> {
+  // The user's global settings may name hooks or a file monitor, which have no business here.
+  const quiet = ['-c', `core.hooksPath=${join(copy.gitDir, 'hooks')}`, '-c', 'core.fsmonitor='];
+  await copy.query([...quiet, 'read-tree', '--reset', '-u', '--no-recurse-submodules', '--no-sparse-checkout', tree]);
 }

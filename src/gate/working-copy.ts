@@ -1,0 +1,121 @@
+// The policy and the lists as they are on disk, for the commands that help with the work instead of judging a commit.
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { diffFeatures } from '../features/diff.ts';
+import { bestLists, LIST_FOLDERS, listRank } from '../features/discover.ts';
+import { type Feature, isPassing } from '../features/feature.ts';
+import { type FeatureList, readList } from '../features/read.ts';
+import { findCommit } from '../git/commits.ts';
+import type { Repository } from '../git/repository.ts';
+import { GateError } from '../support/errors.ts';
+import { LIMITS } from '../support/limits.ts';
+import type { Content, Unreadable } from '../support/parse-json.ts';
+import { decode, shellWord } from '../support/text.ts';
+import { type CommandOptions, checkCommands } from './commands.ts';
+import type { Gate } from './context.ts';
+import { featuresOf } from './list-versions.ts';
+import { noListError } from './locate.ts';
+import { CONFIG_FILE } from './manifest.ts';
+import { type Policy, readPolicy } from './policy.ts';
+import type { TreeState } from './states.ts';
+import type { Verdict } from './verdict.ts';
+
+export interface WorkingCopy {
+  policy: Policy;
+  lists: FeatureList[];
+  features: readonly Feature[];
+}
+
+export async function readWorkingCopy(gate: Gate): Promise<WorkingCopy> {
+  const policy = await policyOnDisk(gate);
+  const lists: FeatureList[] = [];
+  for (const path of listsOnDisk(gate, policy, await headState(gate))) {
+    const list = await readList(path, contentOnDisk(gate.repo, path) as Content, policy.statuses);
+    if ('cause' in list) throw unreadableError(path, list);
+    lists.push(list);
+  }
+  return { policy, lists, features: featuresOf(lists) };
+}
+
+/** Runs the project's commands and every passing feature's verify command in the work tree. Nothing is remembered. */
+export async function verifyWorkingCopy(
+  gate: Gate,
+  { policy, lists, features }: WorkingCopy,
+  only?: Pick<CommandOptions, 'verify' | 'project'>,
+): Promise<Verdict> {
+  const verdict: Verdict = {
+    findings: [],
+    commitsChecked: 0,
+    subjects: new Map(),
+    judged: new Set(),
+    features,
+    newlyPassing: [],
+    waivers: [],
+    commands: [],
+    notes: [],
+  };
+  const unchanged = diffFeatures(features, features, { pairs: [], added: [], removed: [] });
+  const setting = { policy, waivers: [], commit: null, lists, features: unchanged };
+  const options = { tree: undefined, remember: false, verify: features.filter(isPassing), ...only };
+  await checkCommands(gate, verdict, setting, options);
+  return verdict;
+}
+
+export async function headState({ repo, states }: Gate): Promise<TreeState> {
+  const head = await findCommit(repo, 'HEAD');
+  return head ? states.at(head.sha) : states.empty;
+}
+
+export async function policyOnDisk({ repo }: Gate): Promise<Policy> {
+  const policy = await readPolicy(contentOnDisk(repo, CONFIG_FILE));
+  if ('cause' in policy) throw unreadableError(CONFIG_FILE, policy);
+  return policy;
+}
+
+export function textOnDisk(repo: Repository, path: string): string | undefined {
+  const bytes = contentOnDisk(repo, path)?.bytes;
+  return bytes && decode(bytes);
+}
+
+/** As in a tree, a symbolic link is no file. */
+function isFile({ root }: Repository, path: string): boolean {
+  return existsSync(join(root, path)) && lstatSync(join(root, path)).isFile();
+}
+
+export function contentOnDisk(repo: Repository, path: string): Content | undefined {
+  if (!isFile(repo, path)) return undefined;
+  const file = join(repo.root, path);
+  const { size } = statSync(file);
+  return { size, bytes: size > LIMITS.fileBytes ? undefined : readFileSync(file) };
+}
+
+/** The choice that `locateLists` will make once the files are committed. */
+function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): string[] {
+  const present = (path: string | undefined): path is string => path !== undefined && isFile(repo, path);
+  const named = states.namedLists(policy);
+  if (named) {
+    const found = named.map((name) => [name, head.lists.find((list) => list.named === name)?.path].find(present));
+    const missing = named.filter((_, index) => !found[index]);
+    if (missing.length > 0) throw noListError({ missing, candidates: [] }, 'in the work tree');
+    return found.filter(present);
+  }
+  const candidates = LIST_FOLDERS.filter((folder) => existsSync(join(repo.root, folder, '/')))
+    .flatMap((folder) => readdirSync(join(repo.root, folder)).map((name) => folder + name))
+    .filter((path) => listRank(path) !== undefined && present(path));
+  const previous = head.lists.find((list) => list.readable)?.path;
+  const [best, rival] = previous && candidates.includes(previous) ? [previous] : bestLists(candidates);
+  const chosen = best && !rival ? best : previous;
+  if (present(chosen)) return [chosen];
+  if (!previous || rival) throw noListError({ missing: [], candidates }, 'in the work tree');
+  throw new GateError(
+    `The feature list ${previous} is not in the work tree.`,
+    `name its new place with --list <path>, or bring it back with: git restore --source=HEAD -- ${shellWord(`:/${previous}`)}`,
+  );
+}
+
+function unreadableError(path: string, { cause, line }: Unreadable): GateError {
+  return new GateError(
+    `${path}${line ? `:${line}` : ''} ${cause}.`,
+    `repair it and save it as UTF-8 JSON. This shows what changed: git diff HEAD -- ${shellWord(`:/${path}`)}`,
+  );
+}

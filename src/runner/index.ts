@@ -1,0 +1,70 @@
+// Runs commands on exactly one tree, or on the work tree as it is.
+import { join } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import { commandEnvironment } from './environment.ts';
+import { type Guard, guarded } from './guard.ts';
+import { digest, Memory } from './memory.ts';
+import { Output } from './output.ts';
+import { runProcess } from './process.ts';
+import { newSnapshotFolder, removeSnapshot } from './snapshot-folder.ts';
+import { withTicker } from './ticker.ts';
+import { type Subject, Workplace } from './workplace.ts';
+
+export interface Command {
+  name: string;
+  run: string;
+  timeoutSeconds: number;
+}
+
+export type Outcome =
+  | { status: 'remembered' }
+  /** `changed` are the tracked paths that it altered. */
+  | { status: 'green'; changed: string[] }
+  /** `forcedBy` are the paths for whose sake it ran in a snapshot. */
+  | { status: 'failed'; problem: string; output: string; log: string | undefined; forcedBy: string[] }
+  /** It would have seen the `leaking` paths, which are not part of the tree. */
+  | { status: 'not-run'; leaking: string[] };
+
+export type Run = (command: Command) => Promise<Outcome>;
+
+/** `job` runs the commands one after another. Identical ones run once. */
+export async function withRunner<Result>(
+  repo: Repository,
+  subject: Subject & { remember: boolean },
+  job: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const memory = subject.remember && subject.tree ? new Memory(repo, subject.tree) : undefined;
+  // All or nothing, as a later command may need what an earlier one builds.
+  if (memory && subject.runs.every((run) => memory.isGreen(run))) return job(async () => ({ status: 'remembered' }));
+
+  const folder = newSnapshotFolder();
+  const workplace = new Workplace(repo, subject, folder);
+  const outcomes = new Map<string, Outcome>();
+  return guarded(folder, (guard) =>
+    job(async (command) => {
+      const outcome = outcomes.get(command.run) ?? (await runOnce(repo, workplace, command, guard));
+      outcomes.set(command.run, outcome);
+      memory?.record(command.run, outcome.status === 'green' && outcome.changed.length === 0);
+      return outcome;
+    }).finally(() => removeSnapshot(folder)),
+  );
+}
+
+async function runOnce(repo: Repository, workplace: Workplace, command: Command, guard: Guard): Promise<Outcome> {
+  const { name, run, timeoutSeconds } = command;
+  const site = await workplace.enter();
+  if (site.leaking.length > 0) return { status: 'not-run', leaking: site.leaking };
+
+  const cwd = site.repo.root;
+  const env = commandEnvironment(repo.root, cwd);
+  const logName = `${name.replace(/\W+/g, '-').slice(0, 40)}-${digest(run).slice(0, 8)}.log`;
+  const output = new Output(join(repo.gitDir, 'harness-gate', 'logs', logName));
+  const problem = await withTicker(`${name}: ${run}`, () =>
+    runProcess({ run, cwd, env, timeoutSeconds, onOutput: (chunk) => output.add(chunk) }, guard),
+  );
+  const log = output.close(problem !== undefined);
+  const changed = await workplace.leave(site);
+  return problem === undefined
+    ? { status: 'green', changed }
+    : { status: 'failed', problem, output: output.ending(), log, forcedBy: site.forcedBy };
+}
