@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { auditCommits } from '../gate/audit.ts';
 import { withGate } from '../gate/context.ts';
 import { isOk } from '../gate/verdict.ts';
@@ -26,7 +27,8 @@ export function audit(range: string | undefined, options: { format: string; list
       if (terminal) process.stderr.write(CLEAR_LINE);
     });
     if (format === 'json') return printVerdict(result, format);
-    write(`${auditText(result, gate.command, paint)}\n`);
+    if (format === 'html') write((await import('../report/html.ts')).auditHtml(result, basename(gate.repo.root)));
+    else write(`${auditText(result, gate.command, paint)}\n`);
     return isOk(result) ? 0 : 1;
   });
 }

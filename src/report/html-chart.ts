@@ -1,0 +1,84 @@
+// The burn-up chart: features and passes along the main line, with the findings beneath.
+import type { Audit, Point } from '../gate/audit.ts';
+import { type Finding, isBlocking } from '../gate/verdict.ts';
+import { groupBy, unique } from '../support/collections.ts';
+import { clip, listSome } from '../support/text.ts';
+import { html, type Markup } from './html-escape.ts';
+import { tally } from './text.ts';
+
+const [WIDTH, HEIGHT] = [960, 330];
+const PLOT = { left: 64, right: 944, top: 16, bottom: 250 };
+const MARKS_TOP = 262;
+const MARK_HEIGHT = 36;
+/** Findings closer than this share a mark. */
+const MARK_WIDTH = 5;
+
+const round = (value: number): number => Math.round(value * 10) / 10;
+
+/** 1, 2 or 5 times a power of ten, for about four grid lines. */
+function gridStep(highest: number): number {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, highest / 4)));
+  return [1, 2, 5, 10].map((factor) => factor * power).find((step) => highest / step <= 5) ?? power;
+}
+
+function dateOf({ time }: Point): string {
+  return new Date(time * 1000).toJSON()?.slice(0, 10) ?? '';
+}
+
+export function burnUpChart({ points, findings, subjects }: Audit): Markup {
+  const step = gridStep(points.reduce((most, point) => Math.max(most, point.mainline ? point.total : 0), 1));
+  const top = points.reduce(
+    (most, point) => Math.max(most, point.mainline ? Math.ceil(point.total / step) * step : 0),
+    step,
+  );
+  const span = (PLOT.right - PLOT.left) / Math.max(1, points.length);
+  const x = (index: number): number => round(PLOT.left + index * span);
+  const y = (count: number): number => round(PLOT.bottom - (count / top) * (PLOT.bottom - PLOT.top));
+
+  const series = (kind: 'total' | 'passing'): Markup => {
+    let level = 0;
+    const steps = points.map((point, index) => {
+      if (!point.mainline || point[kind] === level) return '';
+      level = point[kind];
+      return `H${x(index)}V${y(level)}`;
+    });
+    const line = `M${PLOT.left} ${PLOT.bottom}${steps.join('')}H${PLOT.right}`;
+    return html`<path class="area ${kind}" d="${line}V${PLOT.bottom}Z"/><path class="line ${kind}" d="${line}"/>`;
+  };
+
+  const grid = Array.from({ length: top / step + 1 }, (_, index) => index * step).map(
+    (count) =>
+      html`<path class="grid" d="M${PLOT.left} ${y(count)}H${PLOT.right}"/><text x="${PLOT.left - 8}" y="${y(count) + 4}" text-anchor="end">${count}</text>`,
+  );
+  const dates = unique([0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(share * (points.length - 1)))).flatMap(
+    (index) => {
+      const point = points[index];
+      const [anchor, at] =
+        index === 0 ? ['start', 0] : index === points.length - 1 ? ['end', points.length] : ['middle', index + 0.5];
+      return point ? html`<text x="${x(at)}" y="${HEIGHT - 10}" text-anchor="${anchor}">${dateOf(point)}</text>` : [];
+    },
+  );
+
+  const positions = new Map<string | null, number>(points.map((point, index) => [point.commit, x(index + 0.5)]));
+  const slots = groupBy(
+    findings,
+    (finding) => Math.round((positions.get(finding.commit) ?? 0) / MARK_WIDTH) * MARK_WIDTH,
+  );
+  const busiest = Math.max(2, ...[...slots.values()].map((slot) => slot.length));
+  const marks = [...slots].map(([position, slot]) => {
+    const commits = unique(slot.map(({ commit }) => commit ?? ''));
+    const titles = commits.map((commit) => `${commit.slice(0, 7)} ${clip(subjects.get(commit) ?? '', 50)}`);
+    const height = round(MARK_HEIGHT * (0.3 + (0.7 * Math.log(slot.length)) / Math.log(busiest)));
+    const label = `${listSome(titles, 3)}\n${tally(slot)}: ${unique(slot.map(({ rule }) => rule)).join(', ')}`;
+    return html`<a href="#c${commits[0] ?? ''}"><rect class="${severityOf(slot)}" x="${position - 2}" y="${MARKS_TOP}" width="4" height="${height}" rx="1"><title>${label}</title></rect></a>`;
+  });
+
+  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Total and passing features after each commit">
+${grid}${series('total')}${series('passing')}${marks}${dates}
+<text x="${PLOT.left - 8}" y="${MARKS_TOP + 11}" text-anchor="end">findings</text></svg>`;
+}
+
+export function severityOf(findings: readonly Finding[]): 'error' | 'warning' | 'waived' {
+  if (findings.some(isBlocking)) return 'error';
+  return findings.some((finding) => !finding.waiver) ? 'warning' : 'waived';
+}
