@@ -34,7 +34,10 @@ export function check(range: string | undefined, options: CheckOptions): Promise
 async function checkRange(gate: Gate, range: string, { message, commands }: CheckOptions): Promise<Verdict> {
   const { head, base } = await resolveRange(gate.repo, range);
   const { tree, parents } = await readCommit(gate.repo, head);
-  const known = base ? [base] : parents;
+  // Reading a parent shows whether a shallow clone has it.
+  const known = await Promise.all(
+    (base ? [base] : parents).map(async (commit) => (await readCommit(gate.repo, commit)).sha),
+  );
   const options = { presence: 'invoked', squashMessage: message, midShift: !base } as const;
   const { verdict, setting } = await judgeRange(gate, { head, known, base }, options);
   const excuse = commands ? undefined : 'they are switched off';

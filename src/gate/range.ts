@@ -7,6 +7,7 @@ import { plainChanges } from './changed-paths.ts';
 import type { Gate } from './context.ts';
 import type { Setting } from './findings.ts';
 import { isInstalled } from './intact/installed.ts';
+import { policyNotes, requirePolicy } from './invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from './judge.ts';
 import { noListError } from './locate.ts';
 import { WAIVER_FOLDER } from './manifest.ts';
@@ -89,6 +90,7 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     ),
     citationDue: squashed ? undefined : each.needsCitation,
   });
+  if (!options.mayLackList) requirePolicy(transition.state, [...each.findings, ...net.findings]);
   if (net.list.paths.length === 0 && each.judged.size === 0 && !options.mayLackList)
     throw noListError(transition.state, 'in this range');
 
@@ -109,7 +111,10 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     newlyPassing: net.change.features.newlyPassing.map(({ after }) => after),
     waivers: [...new Map(net.setting.waivers.map((waiver) => [waiver.file, waiver])).values()],
     commands: [],
-    notes: installs ? ['This range installs the gate, so only its net effect is judged.'] : [],
+    notes: [
+      ...policyNotes(transition.state),
+      ...(installs ? ['This range installs the gate, so only its net effect is judged.'] : []),
+    ],
   };
   return { verdict, setting: net.setting };
 }

@@ -1,12 +1,12 @@
 import { pendingParents } from '../git/pending.ts';
 import { stagedTree } from '../git/work-tree.ts';
 import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
-import { GateError } from '../support/errors.ts';
+
 import { checkCommands } from './commands.ts';
 import type { Gate } from './context.ts';
+import { policyNotes, requirePolicy } from './invalid-config.ts';
 import { judge } from './judge.ts';
 import { noListError } from './locate.ts';
-import { CONFIG_FILE } from './manifest.ts';
 import { transitionOf } from './transition.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -36,11 +36,8 @@ export async function judgeStaged(gate: Gate, { amend, message, half, commands }
     citationDue: half === 'content' ? false : undefined,
   });
   const { list, change, setting } = judgement;
-  const { configProblem } = transition.state;
-  if (list.paths.length === 0) {
-    if (!configProblem) throw noListError(transition.state, 'staged or committed');
-    throw new GateError(`${CONFIG_FILE} ${configProblem.cause}.`, 'correct the file and stage it again.');
-  }
+  requirePolicy(transition.state, judgement.findings);
+  if (list.paths.length === 0) throw noListError(transition.state, 'staged or committed');
 
   const newlyPassing = change.features.newlyPassing.map(({ after }) => after);
   const verdict: Verdict = {
@@ -55,7 +52,7 @@ export async function judgeStaged(gate: Gate, { amend, message, half, commands }
     newlyPassing,
     waivers: [...setting.waivers],
     commands: [],
-    notes: configProblem ? [`${CONFIG_FILE} is invalid, so the last valid policy is in force.`] : [],
+    notes: policyNotes(transition.state),
   };
   if (half === 'message') return verdict;
   const excuse = change.onlyRecords

@@ -74,6 +74,9 @@ export async function independent(repo: Repository, commits: readonly string[]):
   return commits.filter((commit) => kept.has(commit));
 }
 
+/** `git log`, with every setting that could change its output overruled. */
+const NAMES_LOG = ['log', '--name-only', '--no-follow', '--no-show-signature', '--no-color', '--encoding=UTF-8'];
+
 /** The latest commit on the first-parent line that touched one of the paths, or that added or deleted one. */
 export async function lastTouch(
   repo: Repository,
@@ -81,31 +84,13 @@ export async function lastTouch(
   paths: readonly string[],
   kind: 'any' | 'added-or-deleted',
 ): Promise<string | undefined> {
-  const filter = kind === 'any' ? [] : ['--diff-filter=AD', '--no-renames', '-m', '--root'];
-  const args = [
-    'log',
-    '-1',
-    '--first-parent',
-    '--no-follow',
-    '--no-show-signature',
-    '--format=%H',
-    '--name-only',
-    ...filter,
-  ];
+  const filter = kind === 'any' ? [] : ['--diff-filter=AD', '--no-renames', '--diff-merges=first-parent', '--root'];
+  const args = [...NAMES_LOG, '-1', '--first-parent', '--format=%H', ...filter];
   return /^[0-9a-f]+/.exec(await repo.query([...args, commit, '--', ...paths]))?.[0];
 }
 
 /** When each of the latest files under a folder was added, newest first. */
 export async function recentlyAdded(repo: Repository, folder: string, commits: number): Promise<string[]> {
-  const args = [
-    'log',
-    `-${commits}`,
-    '-z',
-    '--no-follow',
-    '--no-show-signature',
-    '--format=',
-    '--name-only',
-    '--diff-filter=A',
-  ];
+  const args = [...NAMES_LOG, `-${commits}`, '-z', '--format=', '--diff-filter=A'];
   return records(await repo.query([...args, 'HEAD', '--', folder]), '\0');
 }

@@ -1,5 +1,5 @@
 // Positions in JSON text. Loaded only when there is something to point at.
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import type { JsonPath } from './json.ts';
 import { LIMITS } from './limits.ts';
 import { type DuplicateKey, TOO_DEEP, type Unreadable } from './parse-json.ts';
@@ -19,38 +19,40 @@ const SYNTAX_CAUSES: Record<string, string> = {
   ValueExpected: 'a value is missing, or a comma is left over',
 };
 
+/** Thrown by a callback, which has no other way to end a visit. */
+const STOP = Symbol('stop');
+
+function visitUntilStopped(text: string, visitor: JSONVisitor): void {
+  try {
+    visit(text, visitor, { disallowComments: true });
+  } catch (error) {
+    if (error !== STOP) throw error;
+  }
+}
+
 export function syntaxError(text: string): Unreadable {
   if (text.trim() === '') return { cause: 'is empty' };
   if (text.includes('\0')) return { cause: 'is not UTF-8 text (it holds NUL bytes, as UTF-16 does)' };
   let found: Unreadable = { cause: 'is not valid JSON' };
   let depth = 0;
-  // The visitor can only be stopped by throwing.
   const stop = (reason: Unreadable): never => {
     found = reason;
-    throw found;
+    throw STOP;
   };
   const enter = (): void => void (++depth > LIMITS.nesting && stop(TOO_DEEP));
   const leave = (): void => void depth--;
-  try {
-    visit(
-      text,
-      {
-        onObjectBegin: enter,
-        onArrayBegin: enter,
-        onObjectEnd: leave,
-        onArrayEnd: leave,
-        onError: (code, offset, _length, line) => {
-          const cause = text.startsWith('<<<<<<<', offset)
-            ? 'it holds merge conflict markers'
-            : (SYNTAX_CAUSES[printParseErrorCode(code)] ?? 'a value is malformed');
-          stop({ cause: `is not valid JSON: ${cause}`, line: line + 1 });
-        },
-      },
-      { disallowComments: true },
-    );
-  } catch (error) {
-    if (error !== found) throw error;
-  }
+  visitUntilStopped(text, {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onError: (code, offset, _length, line) => {
+      const cause = text.startsWith('<<<<<<<', offset)
+        ? 'it holds merge conflict markers'
+        : (SYNTAX_CAUSES[printParseErrorCode(code)] ?? 'a value is malformed');
+      stop({ cause: `is not valid JSON: ${cause}`, line: line + 1 });
+    },
+  });
   return found;
 }
 
@@ -85,17 +87,34 @@ export function linesOf(text: string, paths: readonly JsonPath[]): number[] {
       return child;
     });
   });
-  const mark = (path: JsonPath, line: number): boolean => {
-    const node = path.reduce<Wanted | undefined>((parent, step) => parent?.children.get(String(step)), root);
-    if (node) node.line ??= line + 1;
-    // Returning false skips the callbacks inside a value that no path enters.
-    return node !== undefined && node.children.size > 0;
+  let unfound = new Set(trails.flat()).size;
+  // The open objects and arrays, each with the key or index that its next value has.
+  const open: { node: Wanted | undefined; step: string | number }[] = [];
+  const mark = (line: number): Wanted | undefined => {
+    const parent = open.at(-1);
+    const node = parent ? parent.node?.children.get(String(parent.step)) : root;
+    if (node && !node.line) {
+      node.line = line + 1;
+      if (node !== root && --unfound === 0) throw STOP;
+    }
+    return node;
   };
-  visit(text, {
-    onObjectBegin: (_offset, _length, line, _column, path) => mark(path(), line),
-    onArrayBegin: (_offset, _length, line, _column, path) => mark(path(), line),
-    onObjectProperty: (key, _offset, _length, line, _column, path) => void mark([...path(), key], line),
-    onLiteralValue: (_value, _offset, _length, line, _column, path) => void mark(path(), line),
+  const value = (line: number): Wanted | undefined => {
+    const node = mark(line);
+    const parent = open.at(-1);
+    if (typeof parent?.step === 'number') parent.step++;
+    return node;
+  };
+  visitUntilStopped(text, {
+    onObjectBegin: (_offset, _length, line) => void open.push({ node: value(line), step: '' }),
+    onArrayBegin: (_offset, _length, line) => void open.push({ node: value(line), step: 0 }),
+    onObjectEnd: () => void open.pop(),
+    onArrayEnd: () => void open.pop(),
+    onLiteralValue: (_value, _offset, _length, line) => void value(line),
+    onObjectProperty: (key, _offset, _length, line) => {
+      (open.at(-1) as (typeof open)[number]).step = key;
+      mark(line);
+    },
   });
   return trails.map((trail) => trail.findLast((node) => node.line)?.line ?? root.line ?? 1);
 }
