@@ -9,6 +9,7 @@ const list = (): Option =>
 const format = (...more: string[]): Option =>
   new Option('--format <format>', 'how to print the result').choices(['text', 'json', ...more]).default('text');
 const flag = (flags: string, description: string): Option => new Option(flags, description);
+const reason = (description: string): Option => flag('--reason <text>', description).makeOptionMandatory();
 
 const COMMANDS: [usage: string, summary: string, options: Option[], load: () => Promise<Run>][] = [
   [
@@ -28,6 +29,30 @@ const COMMANDS: [usage: string, summary: string, options: Option[], load: () => 
     'replay the history and summarise it; runs and writes nothing',
     [format('html'), list()],
     async () => (await import('./audit.ts')).audit,
+  ],
+  [
+    'pass <id>',
+    "run a feature's verify command and, if it is green, mark the feature passing",
+    [flag('--evidence <text>', 'what you ran and what you saw; needed where there is no verify command'), list()],
+    async () => (await import('./pass.ts')).pass,
+  ],
+  [
+    'reopen <id>',
+    'mark a passing feature as broken, clear its evidence and write its waiver',
+    [reason('what broke'), list()],
+    async () => (await import('./reopen.ts')).reopen,
+  ],
+  [
+    'waive <rule> [ids...]',
+    'write a waiver for a rule, or for some features under it',
+    [reason('why the rule must give way'), list()],
+    async () => (await import('./waive.ts')).waive,
+  ],
+  [
+    'archive',
+    "start a new milestone: keep HEAD's list in an archive folder and write the fresh-list waiver",
+    [reason('why the list is retired'), list()],
+    async () => (await import('./archive.ts')).archive,
   ],
   ['hook <git-hook> [args...]', 'what the installed git hooks call', [], async () => (await import('./hook.ts')).hook],
 ];

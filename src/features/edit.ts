@@ -7,7 +7,8 @@ import { realEvidence } from './evidence.ts';
 import { type Feature, isNumbered, keyOf } from './feature.ts';
 import { STATUS_KEYS } from './fields.ts';
 import type { FeatureList } from './read.ts';
-import { type ExtraStatuses, meaningOf, type State } from './states.ts';
+import { findEntries } from './shape.ts';
+import { type ExtraStatuses, meaningOf } from './states.ts';
 
 /** Words that go together, for a list that does not use the wanted one yet. */
 const WORD_PAIRS = [
@@ -42,16 +43,16 @@ function statusWord(
 function stateEdits(
   list: FeatureList,
   { entry, at }: Feature,
-  wanted: State & ('passing' | 'open'),
+  wanted: 'passing' | 'open',
   extra: ExtraStatuses,
 ): JsonEdit[] {
-  const edits: JsonEdit[] = STATUS_KEYS.flatMap((key) => {
-    const current = entry[key];
-    return typeof current === 'string'
-      ? [{ at: [...at, key], value: statusWord(list, key, current, wanted, extra) }]
-      : [];
-  });
-  if ('passes' in entry || edits.length === 0) edits.push({ at: [...at, 'passes'], value: wanted === 'passing' });
+  const passes = wanted === 'passing';
+  const keys = STATUS_KEYS.filter((key) => typeof entry[key] === 'string');
+  // A word that is already on the wanted side, such as "blocked", stays.
+  const edits: JsonEdit[] = keys
+    .filter((key) => (meaningOf(entry[key], list.statuses) === 'passing') !== passes)
+    .map((key) => ({ at: [...at, key], value: statusWord(list, key, String(entry[key]), wanted, extra) }));
+  if ('passes' in entry || keys.length === 0) edits.push({ at: [...at, 'passes'], value: passes });
   return edits;
 }
 
@@ -107,5 +108,10 @@ export function emptied({ value, features }: FeatureList): unknown {
     const kept = Object.entries(node).filter(([key]) => stays(key));
     return Object.fromEntries(kept.map(([key, item]) => [key, prune(item, [...at, key])]));
   };
-  return prune(value, []);
+  const rest = prune(value, []);
+  if (findEntries(rest)?.length === 0) return rest;
+  // What is left would not read as an empty list: a phase with a name and a status looks like a feature.
+  if (!isObject(rest)) return [];
+  const plain = Object.entries(rest).filter(([, item]) => typeof item !== 'object');
+  return { ...Object.fromEntries(plain), features: [] };
 }

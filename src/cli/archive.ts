@@ -1,0 +1,24 @@
+import { archiveLists } from '../gate/archive.ts';
+import { withGate } from '../gate/context.ts';
+import { realReason } from '../gate/records.ts';
+import { clip, plural } from '../support/text.ts';
+import { APPROVAL_NOTE, gitAdd, gitCommit, printSteps } from './steps.ts';
+
+export function archive(options: { reason: string; list?: string }): Promise<number> {
+  const reason = realReason(options.reason);
+  return withGate(options, async (gate) => {
+    const { lists, emptied, paths } = await archiveLists(gate, reason);
+    const done = [
+      ...lists.map(({ path, copy, features }) => `Kept the ${plural(features, 'feature')} of ${path} in ${copy}.`),
+      emptied
+        ? 'The list is now empty. Add the new features in this commit or a later one; IDs may be used again.'
+        : 'The work tree already holds the new list, which was left as it is.',
+      `Wrote the waiver that starts a fresh list. ${APPROVAL_NOTE}`,
+    ];
+    printSteps(done.join('\n'), [
+      `Stage it:\n${await gitAdd(gate.repo, paths)}`,
+      `Commit:\n${gitCommit('Start a new milestone', `No-Feature: ${clip(reason, 200)}`)}`,
+    ]);
+    return 0;
+  });
+}
