@@ -1,9 +1,11 @@
-// Builds dist/: the CLI in chunks that load on demand, and the Action in one file.
+// Builds dist/: the CLI with its libraries apart, and the Action in one file.
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
@@ -21,40 +23,71 @@ function compileValidators() {
   writeFileSync(join(root, 'build', 'validators.js'), standaloneCode(ajv, exported));
 }
 
-const shared = {
-  absWorkingDir: root,
-  bundle: true,
-  minify: true,
-  metafile: true,
-  platform: 'node',
-  target: 'node20',
-  // jsonc-parser's `main` is a UMD build that cannot be bundled.
-  mainFields: ['module', 'main'],
-  external: ['husky'],
-  logLevel: 'error',
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-};
-const asCommonJs = {
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-};
-
-/** esbuild splits only ES modules, but Node starts CommonJS sooner, so each chunk is converted. */
-async function buildCli() {
-  const result = await build({
-    ...shared,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    format: 'esm',
-    splitting: true,
-    write: false,
+function bundle(outfile, options) {
+  return build({
+    absWorkingDir: root,
+    outfile: join('dist', outfile),
+    bundle: true,
+    minify: true,
+    metafile: true,
+    platform: 'node',
+    target: 'node20',
+    // Node starts CommonJS sooner than ES modules.
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    // jsonc-parser's `main` is a UMD build that cannot be bundled.
+    mainFields: ['module', 'main'],
+    external: ['husky'],
+    logLevel: 'error',
+    ...options,
   });
-  for (const { path, text } of result.outputFiles) {
-    writeFileSync(path, (await transform(text, { ...asCommonJs, minify: true, target: shared.target })).code);
-  }
-  chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
+}
+
+/** A bundle for src/cli/start.ts to load, with its bytecode. */
+async function precompiled(outfile, options) {
+  const wrapper = { banner: { js: '(function(module,exports,require,__filename,__dirname){' }, footer: { js: '})' } };
+  const result = await bundle(outfile, { ...wrapper, ...options });
+  const filename = join(root, 'dist', outfile);
+  // V8 compiles a function on its first call unless told otherwise, and accepts bytecode only under equal flags.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(readFileSync(filename, 'utf8'), { filename });
+  setFlagsFromString('--lazy');
+  writeFileSync(`${filename}.${process.version}-${process.platform}-${process.arch}.cache`, script.createCachedData());
   return result;
+}
+
+/** Our own code is one bundle. Each library is another, read only by the commands that use it. */
+async function buildCli() {
+  const libraries = new Map();
+  const apart = {
+    name: 'libraries-apart',
+    setup(builder) {
+      builder.onResolve({ filter: /^[a-z@][^:]*$/ }, ({ path, kind, importer }) =>
+        kind === 'entry-point' || path === 'husky' || importer.endsWith('validators.js')
+          ? undefined
+          : { path, namespace: 'library' },
+      );
+      builder.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => {
+        // ajv-formats must share its copy of ajv.
+        const file = `lib-${path.split('/')[0].replace('ajv-formats', 'ajv')}.js`;
+        libraries.set(file, `${libraries.get(file) ?? ''}exports['${path}'] = () => require('${path}');`);
+        return { contents: `module.exports = require('./${file}')['${path}']();` };
+      });
+    },
+  };
+  const results = [
+    await bundle('cli.cjs', { entryPoints: ['src/cli/start.ts'] }),
+    await precompiled('main.js', {
+      entryPoints: ['src/cli/main.ts'],
+      external: ['husky', './lib-*'],
+      plugins: [apart],
+    }),
+  ];
+  for (const [file, contents] of libraries)
+    results.push(await precompiled(file, { stdin: { contents, resolveDir: root } }));
+  chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
+  return results;
 }
 
 /** The bundles carry other people's code, so they carry its licences. */
@@ -72,7 +105,7 @@ function writeNotices(results) {
 compileValidators();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
-const results = [await buildCli()];
+const results = await buildCli();
 if (existsSync(join(root, 'src/action/main.ts')))
-  results.push(await build({ ...shared, ...asCommonJs, entryPoints: { action: 'src/action/main.ts' } }));
+  results.push(await bundle('action.cjs', { entryPoints: ['src/action/main.ts'] }));
 writeNotices(results);

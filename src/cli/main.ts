@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { explain } from '../support/errors.ts';
 import { printable } from '../support/text.ts';
 
