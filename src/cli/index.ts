@@ -54,6 +54,18 @@ const COMMANDS: [usage: string, summary: string, options: Option[], load: () => 
     [reason('why the list is retired'), list()],
     async () => (await import('./archive.ts')).archive,
   ],
+  [
+    'status',
+    'start a shift: progress, the next feature, the handoff and recent work',
+    [
+      flag('--verify', "also run the project's commands and each passing feature's verify command"),
+      flag('--require-complete', 'exit 1 until every feature passes and that is committed'),
+      format(),
+      list(),
+    ],
+    async () => (await import('./status.ts')).status,
+  ],
+  ['handoff', "refresh the handoff's generated block", [list()], async () => (await import('./handoff.ts')).handoff],
   ['hook <git-hook> [args...]', 'what the installed git hooks call', [], async () => (await import('./hook.ts')).hook],
 ];
 

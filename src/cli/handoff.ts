@@ -1,0 +1,47 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { withGate } from '../gate/context.ts';
+import { CONFIG_FILE } from '../gate/manifest.ts';
+import { handoffFacts, handoffsOnDisk } from '../gate/status-handoff.ts';
+import { contentOnDisk, readWorkingCopy } from '../gate/working-copy.ts';
+import type { Repository } from '../git/repository.ts';
+import { withGeneratedBlock } from '../handoff/block.ts';
+import { GateError } from '../support/errors.ts';
+import { LIMITS, megabytes } from '../support/limits.ts';
+import { print } from './output.ts';
+
+export function handoff(options: { list?: string }): Promise<number> {
+  return withGate(options, async (gate) => {
+    const copy = await readWorkingCopy(gate);
+    const handoffs = await handoffsOnDisk(gate.repo, copy);
+    const before = editableText(gate.repo, handoffs.main);
+    const after = withGeneratedBlock(before, await handoffFacts(gate, copy, handoffs));
+    const file = join(gate.repo.root, handoffs.main);
+    if (after !== before) {
+      mkdirSync(dirname(file), { recursive: true });
+      await writeFileAtomic(file, after);
+    }
+    print(`The generated block of ${handoffs.main} ${after === before ? 'was up to date' : 'is refreshed'}.`);
+    print('It does not count as an update: write outside it what you did, what is unverified and what comes next.');
+    return 0;
+  });
+}
+
+/** With its BOM, so that every byte outside the block is written back as it was. */
+function editableText(repo: Repository, path: string): string {
+  if (/\.json$/i.test(path)) {
+    throw new GateError(
+      `${path} is JSON, which cannot hold the generated block.`,
+      `edit it directly, or add a Markdown handoff (under "handoff.files" in ${CONFIG_FILE}, if that is set).`,
+    );
+  }
+  if (!existsSync(join(repo.root, path))) return '';
+  const bytes = contentOnDisk(repo, path)?.bytes;
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  throw new GateError(
+    `${path} is not a plain UTF-8 file of at most ${megabytes(LIMITS.fileBytes)}.`,
+    'save it as UTF-8, and move old entries to an archive file.',
+  );
+}
