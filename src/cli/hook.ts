@@ -20,7 +20,8 @@ const HOOKS: Record<GitHook, (gate: Gate, args: string[]) => Promise<Verdict[]>>
     if (!file)
       throw new GateError('commit-msg was not given the message file.', 'end its hook line with: hook commit-msg "$1"');
     const caller = findCaller();
-    const [message, amend] = await Promise.all([storedMessage(gate.repo, file, caller), isAmend(gate.repo, caller)]);
+    const amend = await isAmend(gate.repo, caller);
+    const message = storedMessage(gate.repo, file, caller);
     return [await judgeStaged(gate, { amend, message, half: 'message', commands: 'skip' })];
   },
   'pre-push': async (gate, [remote = '']) =>

@@ -1,5 +1,5 @@
 // Judges each commit of a range, then its net effect. Commands are for the caller to run, once, on the tip.
-import { type Commit, independent, listCommits, readCommit, subjectOf } from '../git/commits.ts';
+import { type Commit, independent, listCommits, readCommit, subjectOf, treeOf } from '../git/commits.ts';
 import { diffTrees } from '../git/diff.ts';
 import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
 import { unique } from '../support/collections.ts';
@@ -136,10 +136,7 @@ async function waiversAddedBy(gate: Gate, commits: readonly Commit[]): Promise<W
   const { repo } = gate;
   const plain = commits.filter(({ parents }) => parents.length < 2);
   const pairs = await Promise.all(
-    plain.map(
-      async ({ parents: [parent], tree }) =>
-        [parent ? (await readCommit(repo, parent)).tree : repo.trees.empty, tree] as const,
-    ),
+    plain.map(async ({ parents: [parent], tree }) => [await treeOf(repo, parent), tree] as const),
   );
   const waivers: Waiver[] = [];
   for (const diff of await diffTrees(repo, pairs, WAIVER_FOLDER))

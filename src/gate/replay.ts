@@ -1,13 +1,15 @@
 // Walks commits in order, with git reading ahead of the judge.
-import { type Commit, readCommit } from '../git/commits.ts';
+import { type Commit, treeOf } from '../git/commits.ts';
 import { diffTrees, type TreeChange } from '../git/diff.ts';
 import type { Gate } from './context.ts';
 import { isScanned, LARGEST_SCANNED_FILE } from './marked-files.ts';
 import { type Transition, transitionOf } from './transition.ts';
 
-const COMMITS_PER_DIFF = 1000;
+/** The first diff is small, so that judging starts soon. */
+const FIRST_DIFF = 128;
+const LARGEST_DIFF = 2048;
 const COMMITS_AHEAD = 16;
-const MOST_FILES_AHEAD = 16;
+const MOST_FILES_AHEAD = 8;
 
 /** `commits` has parents before children. */
 export async function replay(
@@ -16,37 +18,34 @@ export async function replay(
   visit: (transition: Transition, commit: Commit) => Promise<void>,
 ): Promise<void> {
   const { repo } = gate;
-  const trees = new Map(commits.map(({ sha, tree }) => [sha, tree]));
-  const diffsFrom = async (start: number): Promise<TreeChange[][]> => {
+  const trees = new Map<string | undefined, string>(commits.map(({ sha, tree }) => [sha, tree]));
+  const diffsOf = async (batch: readonly Commit[]): Promise<TreeChange[][]> => {
     const pairs: [string, string][] = [];
-    for (const {
-      parents: [parent],
-      tree,
-    } of commits.slice(start, start + COMMITS_PER_DIFF)) {
-      pairs.push([parent ? (trees.get(parent) ?? (await readCommit(repo, parent)).tree) : repo.trees.empty, tree]);
-    }
+    for (const { parents, tree } of batch)
+      pairs.push([trees.get(parents[0]) ?? (await treeOf(repo, parents[0])), tree]);
     return diffTrees(repo, pairs);
   };
-  const readAhead = (diff: readonly TreeChange[] = []): (() => void)[] =>
-    diff
-      .slice(0, MOST_FILES_AHEAD)
-      .filter(isScanned)
-      .map(({ path, after = '' }) =>
-        repo.objects.readAhead(after, /\.(?:json|md|txt)$/i.test(path) ? undefined : LARGEST_SCANNED_FILE),
-      );
+  const readAhead = (diffs: readonly TreeChange[][]): (() => void)[] =>
+    diffs
+      .flatMap((diff) => diff.slice(0, MOST_FILES_AHEAD).filter(isScanned))
+      .map(({ after = '' }) => repo.objects.readAhead(after, LARGEST_SCANNED_FILE));
 
-  let upcoming = diffsFrom(0);
-  for (let start = 0; start < commits.length; start += COMMITS_PER_DIFF) {
+  let upcoming = diffsOf(commits.slice(0, FIRST_DIFF));
+  for (let start = 0; start < commits.length; ) {
     const diffs = await upcoming;
-    upcoming = diffsFrom(start + COMMITS_PER_DIFF);
+    const end = start + diffs.length;
+    upcoming = diffsOf(commits.slice(end, end + Math.min(diffs.length * 4, LARGEST_DIFF)));
     // Its failure is reported when it is awaited.
     upcoming.catch(() => {});
-    const held = diffs.slice(0, COMMITS_AHEAD).map(readAhead);
-    for (const [index, diff] of diffs.entries()) {
-      const commit = commits[start + index] as Commit;
-      held.push(readAhead(diffs[index + COMMITS_AHEAD]));
-      await visit(await transitionOf(gate, commit, diff), commit);
-      for (const release of held.shift() ?? []) release();
+    let held = readAhead(diffs.slice(0, COMMITS_AHEAD));
+    for (let group = 0; group < diffs.length; group += COMMITS_AHEAD) {
+      const next = readAhead(diffs.slice(group + COMMITS_AHEAD, group + 2 * COMMITS_AHEAD));
+      for (const diff of diffs.slice(group, group + COMMITS_AHEAD)) {
+        const commit = commits[start++] as Commit;
+        await visit(await transitionOf(gate, commit, diff), commit);
+      }
+      for (const release of held) release();
+      held = next;
     }
   }
 }

@@ -12,7 +12,7 @@ import type { Verdict } from './verdict.ts';
 
 export interface StagedOptions {
   amend: boolean;
-  message?: string;
+  message?: string | Promise<string>;
   /** A commit is judged in two halves, as git has the message only after pre-commit. */
   half?: 'content' | 'message';
   commands: 'skip' | 'run' | 'remember';
@@ -22,8 +22,13 @@ export const COMMIT_RULES = RULE_NAMES.filter((name) => RULES[name].rule && name
 /** With `handoff.when: "every-commit"`, the message decides whether the handoff is due. */
 const MESSAGE_RULES: RuleName[] = ['message-cites', 'handoff-updated'];
 
-export async function judgeStaged(gate: Gate, { amend, message, half, commands }: StagedOptions): Promise<Verdict> {
-  const [tree, parents] = await Promise.all([stagedTree(gate.repo), pendingParents(gate.repo, amend)]);
+export async function judgeStaged(gate: Gate, options: StagedOptions): Promise<Verdict> {
+  const { amend, half, commands } = options;
+  const [parents, tree, message] = await Promise.all([
+    pendingParents(gate.repo, amend),
+    stagedTree(gate.repo),
+    options.message,
+  ]);
   const transition = await transitionOf(gate, { tree, parents, message });
   const rules =
     half === 'message'

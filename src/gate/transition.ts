@@ -1,5 +1,5 @@
 // A candidate set beside what it comes from.
-import { mergeBases } from '../git/commits.ts';
+import { mergeBases, treeOf } from '../git/commits.ts';
 import { diffTree, type TreeChange } from '../git/diff.ts';
 import { type ChangedPath, mergeChanges, plainChanges } from './changed-paths.ts';
 import type { Gate } from './context.ts';
@@ -33,8 +33,9 @@ export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?:
     for (const commit of commits) found.push(await states.at(commit));
     return [found[0] ?? states.empty, ...found.slice(1)];
   };
-  const parents = await statesAt(candidate.parents);
-  const diff = knownDiff ?? (await diffTree(repo, parents[0].tree, candidate.tree));
+  const firstDiff = async ([parent]: string[]): Promise<TreeChange[]> =>
+    diffTree(repo, await treeOf(repo, parent), candidate.tree);
+  const [diff, parents] = await Promise.all([knownDiff ?? firstDiff(candidate.parents), statesAt(candidate.parents)]);
   const state = await states.next(parents[0], candidate.tree, diff);
   if (candidate.sha) states.remember(candidate.sha, state);
   if (parents.length === 1) return { candidate, parents, bases: [], state, diff, paths: plainChanges(diff) };

@@ -39,6 +39,11 @@ export async function readCommit(repo: Repository, revision: string): Promise<Co
   );
 }
 
+/** A first commit's missing parent has the empty tree. */
+export async function treeOf(repo: Repository, commit: string | undefined): Promise<string> {
+  return commit ? (await readCommit(repo, commit)).tree : repo.trees.empty;
+}
+
 /** Parents before children. `selection` is as for `git rev-list`, and `excluded` may be any number of commits. */
 export async function listCommits(
   repo: Repository,

@@ -16,30 +16,32 @@ export class ObjectStore {
   readonly #waiting: Request[] = [];
   readonly #early = new Map<string, Promise<GitObject>>();
   #input: Writable | undefined;
+  #unsent = '';
 
   constructor(place: GitPlace) {
     this.#place = place;
+    this.#input = this.#start();
   }
 
   /** `name` is anything that git can resolve. Bytes past `limit` are dropped as they arrive. */
   find(name: string, limit: number = LIMITS.fileBytes): Promise<GitObject | undefined> {
     if (/[\n\r\0]/.test(name)) return Promise.resolve(undefined);
     this.#input ??= this.#start();
-    const input = this.#input;
     // Requests made in one turn go out in one write.
-    input.cork();
-    input.write(`${name}\n`);
-    process.nextTick(() => input.uncork());
+    if (this.#unsent === '') process.nextTick(() => this.#send());
+    this.#unsent += `${name}\n`;
     return new Promise((resolve, reject) => this.#waiting.push({ limit, resolve, reject }));
   }
 
-  read(oid: string, limit?: number): Promise<GitObject> {
-    return this.#early.get(oid) ?? this.#require(oid, limit);
+  async read(oid: string, limit: number = LIMITS.fileBytes): Promise<GitObject> {
+    const early = await this.#early.get(oid);
+    if (!early || (!early.bytes && early.size <= limit)) return this.#require(oid, limit);
+    return early.size <= limit ? early : { ...early, bytes: undefined };
   }
 
   /** Asks for an object ahead of its `read`, and holds it until the returned function is called. */
-  readAhead(oid: string, limit?: number): () => void {
-    const object = this.read(oid, limit);
+  readAhead(oid: string, limit: number): () => void {
+    const object = this.#require(oid, limit);
     // A failure is reported by the `read` that needs the object.
     object.catch(() => {});
     this.#early.set(oid, object);
@@ -51,13 +53,18 @@ export class ObjectStore {
     this.#input = undefined;
   }
 
-  async #require(oid: string, limit?: number): Promise<GitObject> {
+  async #require(oid: string, limit: number): Promise<GitObject> {
     const object = await this.find(oid, limit);
     if (object) return object;
     throw new GateError(
       `This clone lacks the object ${oid.slice(0, 12)}.`,
       'fetch the history with: git fetch --unshallow',
     );
+  }
+
+  #send(): void {
+    this.#input?.write(this.#unsent);
+    this.#unsent = '';
   }
 
   #start(): Writable {

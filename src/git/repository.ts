@@ -29,7 +29,9 @@ const LAYOUT = [
 ];
 
 export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<Repository> {
+  const objects = new ObjectStore(gitPlace(cwd, env));
   const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch((error: unknown) => {
+    objects.close();
     if (!(error instanceof GitFailure) || !/not a git repository|must be run in a work tree/.test(error.message))
       throw error;
     throw new GateError(
@@ -41,7 +43,7 @@ export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = proce
   const root = resolve(top);
   // Relative, they would point elsewhere once git runs from the root.
   const place = gitPlace(root, env.GIT_DIR ? { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root } : env);
-  const objects = new ObjectStore(place);
+
   return {
     root,
     gitDir: resolve(gitDir),
