@@ -1,4 +1,5 @@
 // Text that fills a field and says nothing.
+import { normalized } from './text.ts';
 
 const MONTH =
   '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\.?';
@@ -21,9 +22,12 @@ export function withoutDates(text: string): string {
   return text.replace(DATES, ' ');
 }
 
+/** A link in angle brackets is no slot. */
+const SLOT = /^[^\p{L}\p{N}<]*<(?!\w+:\/\/)[^<>]*>[^\p{L}\p{N}]*$/u;
+
 /** The letters and digits of a text, in lower case, without its dates and template slots such as `<reason>`. */
 export function substance(text: string): string {
-  return withoutDates(text.normalize('NFKC').replace(/^\W*<[^<>]*>\W*$/, ''))
+  return withoutDates(normalized(text, 'NFKC').replace(SLOT, ''))
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 }

@@ -5,15 +5,19 @@ export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
+/** Normalising takes quadratic time over a run of combining marks, so a run that no language has is broken up. */
+export function normalized(text: string, form: 'NFC' | 'NFKC' = 'NFC'): string {
+  return (text.length > 500 ? text.replace(/[\p{M}\uff9e\uff9f]{30}/gu, '$&\u034f') : text).normalize(form);
+}
+
 /** The same string for texts that differ only in whitespace or Unicode composition. */
 export function squeeze(text: string): string {
-  return text.normalize().replace(/\s+/g, ' ').trim();
+  return normalized(text).replace(/\s+/g, ' ').trim();
 }
 
 /** The same string for names that differ only in letter case, `-`, `_` or spaces. */
 export function fold(name: string): string {
-  return name
-    .normalize()
+  return normalized(name)
     .toLowerCase()
     .replace(/[-_\s]/g, '');
 }
