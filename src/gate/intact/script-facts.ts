@@ -18,7 +18,7 @@ function scriptNames(command: string): RegExp[] {
           ?.split(/\s--\s/, 1)[0]
           ?.split(/[\s"'=]+/) ?? [],
     )
-    .map((word) => word.replace(/^:/, '').replace(/^t$/, 'test'))
+    .map((word) => word.replace(/^(?:npm|pnpm|yarn|bun)?:/, '').replace(/^t$/, 'test'))
     .filter((word) => /^\w/.test(word))
     .map((word) => new RegExp(`^(?:pre|post)?${word.split(/\*+/).map(escapeRegExp).join('.*')}$`));
 }

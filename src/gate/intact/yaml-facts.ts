@@ -39,13 +39,10 @@ export function workflowFacts(file: string, text: string): Fact[] {
   for (const name of guarded) for (const needed of needsOf(name)) guarded.add(needed);
   for (const name of summaries) guarded.add(name);
 
-  const withoutVersions = (job: unknown): unknown => {
-    if (!isObject(job)) return job;
-    const steps = objectsIn(job.steps).map((step) =>
-      isGateStep(step) ? step : { ...step, uses: String(step.uses).split('@')[0] },
-    );
-    return { ...job, steps };
-  };
+  const unpinned = (step: JsonObject): JsonObject =>
+    isGateStep(step) ? step : { ...step, uses: String(step.uses).split('@')[0] };
+  const withoutVersions = (job: unknown): unknown =>
+    isObject(job) ? { ...unpinned(job), steps: objectsIn(job.steps).map(unpinned) } : job;
   return [
     ...['on', 'env', 'defaults', 'permissions'].map((key) => ({
       file,
