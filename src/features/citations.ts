@@ -43,7 +43,8 @@ export function citationReader(features: readonly Feature[]): (message: string) 
   const named = new Set<string>();
   for (const feature of features) {
     if (isNumbered(feature)) numbered.add(Number(feature.label));
-    else named.add(feature.key);
+    // "007" is no pull request, so it also counts without a word.
+    if (!isNumbered(feature) || /^0\d/.test(feature.label)) named.add(feature.key);
   }
   const lengths = unique([...named].map((id) => id.length)).sort((left, right) => right - left);
 
@@ -53,13 +54,21 @@ export function citationReader(features: readonly Feature[]): (message: string) 
     const ids = named.size > 0 ? citedIds(text, named, lengths, span) : new Set<string>();
     const numbers = numbered.size > 0 ? citedNumbers(text, numbered, span) : new Set<number>();
     const isQuoted = (feature: Feature): boolean =>
-      feature.id === undefined && feature.texts.some((words) => quotes(text, keyOf(words).replace(/[.。]$/, '')));
+      feature.id === undefined && quotationsOf(feature).some((words) => quotes(text, words));
     return {
       cites: (feature) =>
-        (isNumbered(feature) ? numbers.has(Number(feature.label)) : ids.has(feature.key)) || isQuoted(feature),
+        ids.has(feature.key) || (isNumbered(feature) && numbers.has(Number(feature.label))) || isQuoted(feature),
       citesAny: () => ids.size > 0 || numbers.size > 0 || (numbered.size > 0 && features.some(isQuoted)),
     };
   };
+}
+
+const quotations = new WeakMap<Feature, string[]>();
+
+function quotationsOf(feature: Feature): string[] {
+  const texts = quotations.get(feature) ?? feature.texts.map((words) => keyOf(words).replace(/[.。]$/, ''));
+  quotations.set(feature, texts);
+  return texts;
 }
 
 type Span = (from: number, to: number) => number[];

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
-import { clip, squeeze } from '../support/text.ts';
+import { clip, normalized, squeeze } from '../support/text.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 import type { Entry } from './shape.ts';
 import { type State, type Statuses, stateOf } from './states.ts';
@@ -63,7 +63,7 @@ function criteriaIn(value: unknown): string[] {
 }
 
 export function keyOf(label: string): string {
-  return label.normalize('NFKC').toLowerCase();
+  return normalized(label, 'NFKC').toLowerCase();
 }
 
 export function isPassing(feature: Feature): boolean {

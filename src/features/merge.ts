@@ -22,6 +22,7 @@ export function pairMerge(bases: readonly Version[], sides: readonly Version[], 
 
   const pairing: Pairing = { pairs: [], added: [], removed: [] };
   for (const after of result) {
+    if (sources.every((found) => found.get(after) === after)) continue;
     const versions = sources.flatMap((found, side) => {
       const feature = found.get(after);
       return feature

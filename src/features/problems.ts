@@ -1,16 +1,16 @@
 // What is wrong with a list that can be read.
 import type { ValidateFunction } from 'ajv';
-import { validateFeature } from '#validators';
 import { groupBy, isDefined, surplus } from '../support/collections.ts';
-import type { JsonPath } from '../support/json.ts';
+import { type JsonPath, sameJson } from '../support/json.ts';
 import { describeProblem, schemaProblem } from '../support/schema-errors.ts';
 import { clip, listSome } from '../support/text.ts';
 import { cyclicFeatures, dependencyFinder } from './dependencies.ts';
 import type { FeatureDiff } from './diff.ts';
+import { type EntryProblem, inEntry } from './entry-problems.ts';
 import { type Feature, titleOf } from './feature.ts';
-import { DEPENDENCY_KEYS, keysPresent, STATE_KEYS, STATUS_KEYS } from './fields.ts';
+import { DEPENDENCY_KEYS, keysPresent } from './fields.ts';
+import type { Pair } from './pair.ts';
 import type { FeatureList } from './read.ts';
-import { BUILT_IN_STATUSES, meaningOf, type Statuses } from './states.ts';
 
 export interface ListProblem {
   list: string;
@@ -22,23 +22,30 @@ export interface ListProblem {
   fix: string;
 }
 
-type EntryProblem = Pick<ListProblem, 'at' | 'message' | 'fix'>;
+/** What to look at again. Everything else is as it was, and so are its problems. */
+interface Scope {
+  entry(feature: Feature): boolean;
+  /** IDs and dependencies, which concern the lists as a whole. */
+  links: boolean;
+}
+
+const EVERYTHING: Scope = { entry: () => true, links: true };
 
 export function problemsIn(
   lists: readonly FeatureList[],
   teamSchema?: ValidateFunction,
-  onlyEntries?: ReadonlySet<Feature>,
+  scope = EVERYTHING,
 ): ListProblem[] {
   return [
     ...lists.flatMap((list) => [
-      ...list.features.flatMap((feature) =>
-        onlyEntries?.has(feature) === false ? [] : inEntry(feature, list.statuses).map((found) => on(feature, found)),
-      ),
+      ...list.features
+        .filter(scope.entry)
+        .flatMap((feature) => inEntry(feature, list.statuses).map((found) => on(feature, found))),
       ...repeatedKeys(list),
       ...(teamSchema ? againstTeamSchema(list, teamSchema) : []),
-      ...repeatedIds(list),
+      ...(scope.links ? repeatedIds(list) : []),
     ]),
-    ...inDependencies(lists.flatMap((list) => list.features)),
+    ...(scope.links ? inDependencies(lists.flatMap((list) => list.features)) : []),
   ];
 }
 
@@ -50,54 +57,32 @@ export function newProblems(
   teamSchema?: ValidateFunction,
 ): ListProblem[] {
   const touched = new Set([...diff.added, ...diff.changed.map((pair) => pair.after)]);
-  const found = problemsIn(lists, teamSchema, touched);
+  // A merge can close a cycle or repeat an ID without changing any feature.
+  const links = earlierVersions.length > 1 || diff.added.length + diff.removed.length > 0 || diff.changed.some(relinks);
+  const found = problemsIn(lists, teamSchema, { entry: (feature) => touched.has(feature), links });
   if (found.length === 0) return found;
   const originals = new Map(diff.changed.map((pair) => [pair.after, pair.before]));
   const identity = ({ feature, message }: ListProblem): string => {
     const original = feature && (originals.get(feature) ?? feature);
     return `${original ? (original.id ?? titleOf(original)) : ''}\n${message}`;
   };
-  const inherited = earlierVersions.flatMap((earlier) => problemsIn(earlier, teamSchema));
+  const untouched = new Set(diff.after.filter((feature) => !touched.has(feature)));
+  const scope: Scope = { entry: (feature) => !untouched.has(feature), links };
+  const inherited = earlierVersions.flatMap((earlier) => problemsIn(earlier, teamSchema, scope));
   return surplus(found, inherited, identity);
+}
+
+function relinks({ before, after }: Pair): boolean {
+  return (
+    before.list !== after.list ||
+    before.id !== after.id ||
+    before.key !== after.key ||
+    !sameJson(before.dependencies, after.dependencies)
+  );
 }
 
 function on(feature: Feature, problem: EntryProblem): ListProblem {
   return { list: feature.list, feature, ...problem };
-}
-
-function inEntry(feature: Feature, statuses: Statuses): EntryProblem[] {
-  return [...againstSchema(feature), ...inStatuses(feature, statuses)];
-}
-
-function againstSchema({ entry, texts }: Feature): EntryProblem[] {
-  if (validateFeature(entry)) return [];
-  // ajv lists every branch of a failed `anyOf`. The two in the schema are put in words here instead.
-  const mistyped = (validateFeature.errors ?? []).filter((error) => !/\/has(Text|State)\//.test(error.schemaPath));
-  return [
-    ...mistyped.map(schemaProblem).map((problem) => ({
-      at: problem.at,
-      message: describeProblem(problem),
-      fix: `correct the value of "${problem.at[0]}"`,
-    })),
-    texts.length > 0 ? undefined : { message: 'it has no text', fix: 'make it an object with a "description"' },
-    keysPresent(entry, STATE_KEYS).length > 0 ? undefined : { message: 'it has no state', fix: 'add "passes": false' },
-  ].filter(isDefined);
-}
-
-function inStatuses({ entry, state }: Feature, statuses: Statuses): EntryProblem[] {
-  return STATUS_KEYS.flatMap((key): EntryProblem[] => {
-    const status = entry[key];
-    if (typeof status !== 'string') return [];
-    const meaning = meaningOf(status, statuses);
-    if (!meaning) {
-      const known = Object.values(BUILT_IN_STATUSES).map((words) => `"${words[0]}"`);
-      const fix = `use a known status (${known.join(', ')}), or ask a maintainer to add it to "statuses" in the config`;
-      return [{ at: [key], message: `the status "${clip(status, 40)}" is unknown`, fix }];
-    }
-    if ((meaning === 'passing') === (state === 'passing')) return [];
-    const fields = keysPresent(entry, STATE_KEYS).map((name) => `"${name}"`);
-    return [{ at: [key], message: `${fields.join(' and ')} disagree`, fix: 'make them say the same' }];
-  });
 }
 
 /** Gives a place in the file to the feature that it lies in, if any. */

@@ -43,7 +43,7 @@ const PRIORITY_WORDS = ['critical|blocker|urgent|highest', 'high|must', 'medium|
 
 /** Lower comes first. */
 function priorityOf({ entry: { priority } }: Feature): number {
-  const word = String(priority).trim().toLowerCase();
+  const word = typeof priority === 'object' ? '' : String(priority).trim().toLowerCase();
   const number = /^p?(-?\d+(?:\.\d+)?)(?![\d.])/.exec(word)?.[1];
   if (number !== undefined) return Number(number);
   const rank = PRIORITY_WORDS.findIndex((words) => words.split('|').includes(word));

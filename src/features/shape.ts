@@ -13,11 +13,13 @@ export interface Entry {
 export function findEntries(root: unknown): Entry[] | undefined {
   if (Array.isArray(root)) return inContainer(root, []);
   if (!isObject(root)) return undefined;
-  for (const find of [inGroups, keyedById, underAnyKey]) {
-    const entries = find(root, []);
-    if (entries.length > 0) return entries;
-  }
-  return Object.keys(root).length === 0 || hasRoomForFeatures(root) ? [] : undefined;
+  const contained = inGroups(root, []);
+  // What stands beside an empty list, such as a template or "removed" features, does not take its place.
+  if (contained.length > 0 || isEmpty(root.features) || isEmpty(root.userStories)) return contained;
+  // A lone `"project": { "name", "status" }` beside an array of features is not the list.
+  const [keyed, loose] = [keyedById(root), underAnyKey(root)];
+  const entries = keyed.length >= loose.length ? keyed : loose;
+  return entries.length > 0 || (!('features' in root) && hasRoomForFeatures(root)) ? entries : undefined;
 }
 
 function children(value: unknown, at: JsonPath): Entry[] {
@@ -61,21 +63,23 @@ function isGroup(value: unknown, inBareArray: boolean): value is JsonObject {
 function inGroups(holder: unknown, at: JsonPath): Entry[] {
   const key = isObject(holder) ? containerKey(holder) : undefined;
   if (key && isObject(holder)) {
-    // In an object keyed by ID, a feature's own `tasks` or `tests` are not the list.
-    if (at.length === 1 && key !== 'features' && 'passes' in holder) return [];
-    return inContainer(holder[key], [...at, key]);
+    return at.length > 0 && areOwnParts(holder, key) ? [] : inContainer(holder[key], [...at, key]);
   }
   return children(holder, at).flatMap((child) => inGroups(child.value, child.at));
 }
 
-function keyedById(root: JsonObject, at: JsonPath): Entry[] {
-  const found = children(root, at).filter((entry) => looksLikeFeature(entry.value));
-  // A lone `"project": { "name", "status" }` beside an array of features is not the list.
-  return found.length >= underAnyKey(root, at).length ? found : [];
+/** A feature's own `tasks` or `tests` are not the list. Those of a phase are, and have states of their own. */
+function areOwnParts(holder: JsonObject, key: string): boolean {
+  if (key === 'features' || !hasState(holder)) return false;
+  return 'passes' in holder || !Object.values(holder[key] as object).some(hasState);
 }
 
-function underAnyKey(root: JsonObject, at: JsonPath): Entry[] {
-  return children(root, at)
+function keyedById(root: JsonObject): Entry[] {
+  return children(root, []).filter((entry) => looksLikeFeature(entry.value));
+}
+
+function underAnyKey(root: JsonObject): Entry[] {
+  return children(root, [])
     .filter(
       ({ value }) => isCollection(value) && !looksLikeFeature(value) && Object.values(value).some(looksLikeFeature),
     )

@@ -33,7 +33,7 @@ export function sectionsOf(handoff: string, labels: readonly string[] = []): Sec
   let open: Section[] = [];
   let fence: string | undefined;
   for (const [index, line] of all.entries()) {
-    const marks = /^ {0,3}(`{3,}|~{3,})/.exec(line)?.[1];
+    const marks = /^ {0,3}(`{3,}(?!`)(?!.*`)|~{3,})/.exec(line)?.[1];
     const heading = fence || marks ? undefined : headingOf(line, all[index + 1] ?? '', wanted);
     if (marks && (!fence || marks.startsWith(fence))) fence = fence ? undefined : marks;
     if (heading) open = open.filter((section) => section.depth < heading.depth);
@@ -78,6 +78,9 @@ export function isTitled(section: Section, name: string): boolean {
   return [section.title, section.title.replace(/^\W*\d+\W|[(（].*/g, '')].some((title) => substance(title) === wanted);
 }
 
+/** A heading, a fence, or a template's prompt that still ends in its colon. */
+const SCAFFOLDING = /^ {0,3}(?:#{1,6}\s|```+[^`]*$|~~~)|[:：]\*{0,2}$/;
+
 export function isFilled(section: Section): boolean {
-  return section.body.some((line) => !/^ {0,3}(?:#{1,6}\s|```|~~~)/.test(line) && !isUnfilled(line));
+  return section.body.some((line) => !SCAFFOLDING.test(line.trimEnd()) && !isUnfilled(line));
 }

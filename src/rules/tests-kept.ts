@@ -11,8 +11,18 @@ const isTest = (path: string): boolean =>
   CODE.test(path) && (TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !SUPPORT.test(path)));
 
 /** A skip with a condition, such as `skipIf`, still runs somewhere. */
-const SKIP_OR_ONLY =
-  /^[ \t]*(?:(?:it|test|describe|suite|context)(?:\.\w+)?\.(?:only\b|(?:skip|fixme)(?:\.each|\((?:['"`]|\)|\r?$)))|(?:xit|xtest|xdescribe|fit|fdescribe)[( ] ?['"`]|@(?:pytest\.mark|unittest)\.skip\b|@(?:Disabled|Ignore)\b|#\[ignore\b)|^\tt\.Skip(?:f|Now)?\(/m;
+const MARKERS = [
+  /(?:it|test|describe|suite|context)(?:\.\w+)?\.(?:only\b|(?:skip|fixme)(?:\.each|\((?:['"`]|\)|\r?$)))/,
+  /(?:it|describe|suite|context)\.skip\(/,
+  /(?:xit|xtest|xdescribe|fit|fdescribe)[( ] ?['"`]/,
+  /(?:@|pytestmark ?= ?)(?:pytest\.mark|unittest)\.skip\b/,
+  /@(?:Disabled|Ignore)\b|#\[ignore\b/,
+];
+/** In Go, a skip that is indented further is inside a condition. */
+const SKIP_OR_ONLY = new RegExp(
+  `^[ \\t]*(?:${MARKERS.map(({ source }) => source).join('|')})|^\\tt\\.Skip(?:f|Now)?\\(`,
+  'm',
+);
 
 /** Rust keeps its tests beside the code. */
 const marker = (path: string): RegExp | undefined => (isTest(path) || path.endsWith('.rs') ? SKIP_OR_ONLY : undefined);
