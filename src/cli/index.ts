@@ -1,6 +1,7 @@
 // The commands and their flags. Each command's code loads only when it is called.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { AGENT_SETTINGS } from '../gate/manifest.ts';
 
 type Run = (...args: never[]) => Promise<number>;
 
@@ -12,6 +13,24 @@ const flag = (flags: string, description: string): Option => new Option(flags, d
 const reason = (description: string): Option => flag('--reason <text>', description).makeOptionMandatory();
 
 const COMMANDS: [usage: string, summary: string, options: Option[], load: () => Promise<Run>][] = [
+  [
+    'init',
+    'install the gate: list, handoff, config, hooks, workflow and a protocol for agents',
+    [
+      flag('--agent <name...>', "also add hooks to this coding agent's settings").choices(Object.keys(AGENT_SETTINGS)),
+      flag('--action <owner/repo@ref>', 'the Action that the workflow uses'),
+      flag('--dry-run', 'say what would change, and change nothing'),
+      flag('--no-ids', 'give no IDs to features that lack them'),
+      list(),
+    ],
+    async () => (await import('./init.ts')).init,
+  ],
+  [
+    'doctor',
+    'show whether the hooks, the workflow and the config are really in force',
+    [format(), list()],
+    async () => (await import('./doctor.ts')).doctor,
+  ],
   [
     'check [range]',
     'judge the staged change, one commit, or a range such as main..HEAD',
@@ -66,6 +85,12 @@ const COMMANDS: [usage: string, summary: string, options: Option[], load: () => 
     async () => (await import('./status.ts')).status,
   ],
   ['handoff', "refresh the handoff's generated block", [list()], async () => (await import('./handoff.ts')).handoff],
+  [
+    'husky',
+    'what the prepare script calls: turn the hooks on in this clone',
+    [],
+    async () => (await import('./husky.ts')).husky,
+  ],
   ['hook <git-hook> [args...]', 'what the installed git hooks call', [], async () => (await import('./hook.ts')).hook],
 ];
 

@@ -1,0 +1,55 @@
+// What init and doctor ask of git.
+import { spawnSync } from 'node:child_process';
+import { withoutRepositoryVariables } from './environment.ts';
+import { records } from './process.ts';
+import type { Repository } from './repository.ts';
+
+export async function setting(repo: Repository, name: string): Promise<string | undefined> {
+  return records(await repo.query(['config', '-z', '--get', name], { mayBeEmpty: true }), '\0')[0];
+}
+
+export async function setLocally(repo: Repository, name: string, value: string): Promise<void> {
+  const { runGit } = await import('./client.ts');
+  await runGit(repo.place, ['config', '--local', name, value]);
+}
+
+/** Stages files although they are ignored. */
+export async function track(repo: Repository, paths: readonly string[], mode: '+x' | '-x'): Promise<void> {
+  const { runGit } = await import('./client.ts');
+  await runGit(repo.place, ['add', '--force', `--chmod=${mode}`, '--', ...paths]);
+}
+
+export async function untrackedAmong(repo: Repository, paths: readonly string[]): Promise<string[]> {
+  const tracked = records(await repo.query(['ls-files', '-z', '--', ...paths]), '\0');
+  return paths.filter((path) => !tracked.includes(path));
+}
+
+/** The remote's default branch, else a usual name that exists, else the current branch. */
+export async function defaultBranch(repo: Repository): Promise<string> {
+  const target = async (ref: string): Promise<string> =>
+    (await repo.query(['symbolic-ref', '-q', ref], { mayBeEmpty: true })).trim();
+  const usual = ['refs/remotes/origin/', 'refs/heads/'].flatMap((folder) => [`${folder}main`, `${folder}master`]);
+  const existing = records(await repo.query(['for-each-ref', '--format=%(refname)', ...usual]), '\n');
+  const ref =
+    (await target('refs/remotes/origin/HEAD')) || usual.find((one) => existing.includes(one)) || (await target('HEAD'));
+  return ref.replace(/^refs\/(?:heads|remotes\/origin)\//, '') || 'main';
+}
+
+const SHELL_TIMEOUT_MS = 60_000;
+
+/** Runs a command as git runs a hook: from the root and in git's own shell, which on Windows is not on PATH. */
+export function inGitShell(
+  { root }: Repository,
+  words: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): { ok: boolean; output: string } {
+  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'alias.in-shell=!true &&', 'in-shell', ...words], {
+    cwd: root,
+    env: { ...withoutRepositoryVariables(process.env), ...env },
+    input: '',
+    encoding: 'utf8',
+    timeout: SHELL_TIMEOUT_MS,
+    windowsHide: true,
+  });
+  return { ok: status === 0, output: [stdout, stderr, error?.message].join('').trim() };
+}
