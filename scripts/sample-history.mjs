@@ -1,0 +1,50 @@
+// node scripts/sample-history.mjs <folder>: an invented project with typical mishaps, to try `audit` on.
+import { mkdirSync } from 'node:fs';
+import { idOf, importHistory, listText, passed } from '../bench/history.mjs';
+
+const THINGS = ['a message', 'a conversation', 'an attachment', 'a contact', 'a reminder', 'a draft'];
+const ACTIONS = ['Create', 'Edit', 'Search for', 'Archive', 'Share', 'Export'];
+const planned = THINGS.flatMap((thing) => ACTIONS.map((action) => `${action} ${thing}`)).map((description, index) => ({
+  id: idOf(index),
+  description,
+  passes: false,
+}));
+
+function* story() {
+  let features = planned.slice(0, 24);
+  let log = '# Progress\n';
+  const list = () => ({ 'feature_list.json': listText(features) });
+  const change = (ids, edit) => {
+    features = features.map((feature) => (ids.includes(feature.id) ? edit(feature) : feature));
+  };
+  yield { message: 'Plan the chat app', files: { ...list(), 'progress.md': log } };
+  for (let shift = 1; shift <= 24; shift++) {
+    const open = features.filter((feature) => !feature.passes);
+    const { id, description } = open[0];
+    const code = (step) => ({
+      [`src/${id}.js`]: `// ${description}, step ${step}\n${shift === 4 ? 'debugger;\n' : ''}`,
+    });
+    yield { message: shift % 9 === 0 ? 'wip' : `${id}: start`, files: code(shift), hours: 20 };
+    if (shift === 7) features = [...features, ...planned.slice(24)];
+    if (shift === 11) change([id], (feature) => ({ ...feature, description: 'Show a button' }));
+    if (shift === 20)
+      change(['F002', 'F003'], ({ evidence: _evidence, ...feature }) => ({ ...feature, passes: false }));
+    if (shift === 14) {
+      change(
+        open.slice(0, 5).map((feature) => feature.id),
+        (feature) => ({ ...feature, passes: true }),
+      );
+      yield { message: 'Mark the finished features', files: list() };
+      features = features.slice(0, -6);
+      yield { message: 'Simplify the plan', files: list(), hours: 5 };
+      continue;
+    }
+    change([id], passed);
+    log += `\n## Shift ${shift}\n${description} works.\n`;
+    yield { message: `${id}: ${description.toLowerCase()}`, files: { ...list(), 'progress.md': log } };
+  }
+}
+
+if (!process.argv[2]) throw new Error('Name a new folder for the repository.');
+mkdirSync(process.argv[2]);
+await importHistory(process.argv[2], story());
