@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { JsonPath } from './json.ts';
-import { LIMITS, megabytes } from './limits.ts';
+import { LIMITS, megabytes, TOO_DEEP } from './limits.ts';
 import { decode } from './text.ts';
 
 /** A file's content. Past the size limit the bytes are not read. */
@@ -48,8 +48,6 @@ export async function parseJson({ size, bytes }: Content): Promise<JsonDocument 
   const duplicateKeys = keys === keysWritten(text) ? [] : (await import('./json-source.ts')).duplicateKeys(text);
   return { text, value, duplicateKeys };
 }
-
-export const TOO_DEEP: Unreadable = { cause: `is nested deeper than the limit of ${LIMITS.nesting} levels` };
 
 function keysIn(value: unknown, depth: number): number {
   if (typeof value !== 'object' || value === null) return 0;
