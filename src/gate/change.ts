@@ -101,7 +101,8 @@ export async function buildChange(
     markedFiles: marked,
     weakenings: options.weakenings,
     hints: hintsFor(gate, transition, options.scope),
-    onlyRecords: !passes && paths.every(({ path }) => isRecord(path)),
+    // Against the first parent: a merge that changes nothing of its own still brings in code that was never run together.
+    onlyRecords: !passes && transition.diff.length > 0 && transition.diff.every(({ path }) => isRecord(path)),
   };
 }
 

@@ -11,7 +11,7 @@ const GIVES_MESSAGE = ['message', 'file', 'reuse-message', 'fixup'];
 
 export async function storedMessage(repo: Repository, file: string, caller: Caller | undefined): Promise<string> {
   const settings = await readSettings(repo, SETTINGS);
-  const all = lines(new TextDecoder(settings.get('i18n.commitencoding')).decode(readFileSync(file)));
+  const all = lines(decoderFor(settings.get('i18n.commitencoding')).decode(readFileSync(file)));
   const commit = caller?.exact && caller.subcommand === 'commit' ? caller : undefined;
 
   // git sets GIT_EDITOR to ":" when no editor opens, but a user may have set it so too.
@@ -28,6 +28,15 @@ export async function storedMessage(repo: Repository, file: string, caller: Call
   const kept = cut === -1 ? all : all.slice(0, cut);
   const strips = cleanup === 'strip' || (cleanup === 'default' && edited);
   return kept.filter((line) => !(strips && line.startsWith(comment))).join('\n');
+}
+
+/** git knows more names for encodings than Node does. Under such a name, ASCII IDs still read right as UTF-8. */
+function decoderFor(encoding: string | undefined): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding);
+  } catch {
+    return new TextDecoder();
+  }
 }
 
 /** With "auto", git picks a character that starts no line of the message, and its own template shows which. */

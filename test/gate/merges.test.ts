@@ -123,3 +123,13 @@ test("pre-merge-commit refuses a strategy that throws away the other side's pass
   const repo = diverged({ 'a.js': '1' }, list(passing('F-1'), two, three));
   expect(repo.run('git', ['merge', '--no-edit', '-s', 'ours', 'side']).out).toContain('✖ passes-forward');
 });
+
+test('commands run on a clean merge, as its sides have never run together', () => {
+  const repo = project(undefined, config({ commands: { check: '! test -f a.js -a -f b.js' } }));
+  repo.git('switch', '-qc', 'side');
+  repo.commit('F-1', { 'a.js': '1' });
+  repo.git('switch', '-q', 'main');
+  repo.commit('F-2', { 'b.js': '1' });
+  repo.installHooks();
+  expect(repo.run('git', ['merge', '--no-edit', 'side']).out).toContain('✖ commands-green');
+});

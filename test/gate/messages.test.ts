@@ -40,6 +40,7 @@ const cases = [
   ['an editor that is ":"', false, { args: ['-e', '-m', 'Work'], editor: ':' }],
   ['a No-Feature trailer', true, { args: ['-m', 'Work', '--trailer', 'No-Feature: tooling'] }],
   ['a No-Feature trailer in a comment', false, { typed: 'Work\n\n# No-Feature: tooling' }],
+  ['an encoding by a name that only git knows', true, { args: ['-m', 'F-1'], config: ['i18n.commitEncoding=cp936'] }],
   ['CRLF line ends', true, { args: ['-m', 'Work\r\n\r\nNo-Feature: tooling\r\n'] }],
 ];
 
