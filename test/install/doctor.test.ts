@@ -1,0 +1,84 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project } from '../support/repo.ts';
+import { everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
+
+const WORKFLOW = '.github/workflows/harness-gate.yml';
+
+function healthy(...flags) {
+  const repo = project(undefined, {
+    'package.json': { scripts: { check: 'node --version' } },
+    'harness-gate.json': {},
+    '.husky/pre-commit': 'echo ran >>.git/theirs\n',
+  });
+  succeeded(repo.gate('init', '--action', 'acme/gate@v1', ...flags));
+  repo.commit('Install harness-gate');
+  return repo;
+}
+
+const edit = (path, from, to) => (repo) => repo.write({ [path]: repo.read(path).replace(from, to) });
+const write = (files) => (repo) => repo.write(files);
+const commands = (check) => write({ 'harness-gate.json': { commands: { check } } });
+
+test("all is well after init, and the probe runs nobody else's hook and changes nothing", () => {
+  const repo = healthy('--agent', 'gemini');
+  const before = everyFile(repo);
+  const { ok, checks } = repo.report('doctor');
+  expect(checks.filter(({ level }) => level !== 'ok')).toEqual([]);
+  expect(checks.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['pre-push', 'commands', 'workflow', 'gemini']),
+  );
+  expect(ok).toBe(true);
+  expect(everyFile(repo)).toEqual(before);
+});
+
+test.each([
+  ['a fresh clone', (repo) => repo.git('config', '--unset', 'core.hooksPath')],
+  [
+    'a tool that rewrote core.hooksPath',
+    (repo) => {
+      writeScript(repo, '.tool/hooks/pre-commit', '#!/bin/sh\n');
+      repo.git('config', 'core.hooksPath', '.tool/hooks');
+    },
+  ],
+  ['a shim that is not executable', (repo) => chmodSync(join(repo.root, '.husky/_/pre-commit'), 0o644)],
+  ['a hook that was overwritten', write({ '.husky/pre-commit': 'true\n' })],
+  ['a missing launcher', write({ '.harness-gate/run': null })],
+])('it finds %s, and the init that it names repairs it', (_fault, spoil) => {
+  const repo = healthy();
+  spoil(repo);
+  const { code, stdout } = repo.gate('doctor');
+  expect(stdout).toMatch(/✖ pre-commit: .*\n {2}Fix: run .* init/);
+  expect(code).toBe(1);
+  succeeded(repo.gate('init'));
+  succeeded(repo.gate('doctor'));
+  expectGuarded(repo);
+});
+
+test.each([
+  ['pre-commit', 'error', 'without calling', (repo) => Object.assign(repo.env, { HUSKY: '0' })],
+  ['commit-msg', 'error', 'without calling', edit('.husky/commit-msg', /^/, 'exit 0\n')],
+  ['pre-push', 'error', 'would not stop', write({ '.husky/pre-push': 'sh .harness-gate/run hook pre-push || true' })],
+  ['worktrees', 'warning', 'new worktree', (repo) => repo.git('rm', '-rq', '--cached', '.husky/_')],
+  ['config', 'error', 'comands', write({ 'harness-gate.json': { comands: {} } })],
+  ['list', 'error', 'feature_list.json:1', write({ 'feature_list.json': '{' })],
+  ['commands', 'error', 'cannot find no-such-tool', commands('CI=1 no-such-tool --all')],
+  ['commands', 'error', 'no script "lint"', commands('npm run lint')],
+  ['commands', 'error', 'There are none', write({ 'package.json': {} })],
+  ['workflow', 'error', 'No workflow', write({ [WORKFLOW]: null })],
+  ['workflow', 'error', 'does not run on pull requests', edit(WORKFLOW, 'pull_request:', 'pull_request_target:')],
+  ['workflow', 'error', 'by their paths', edit(WORKFLOW, 'types:', 'paths: [src]\n    types:')],
+  ['workflow', 'error', 'synchronize', edit(WORKFLOW, '- synchronize', '')],
+  ['workflow', 'error', 'continue-on-error', edit(WORKFLOW, 'steps:', 'continue-on-error: true\n    steps:')],
+  ['workflow', 'error', 'can skip', edit(WORKFLOW, 'steps:', 'if: false\n    steps:')],
+  ['workflow', 'warning', 'merge queue', edit(WORKFLOW, 'merge_group:', '')],
+  ['workflow', 'warning', 'pushes to main', edit(WORKFLOW, '- main', '- master')],
+  ['claude', 'error', 'switches hooks off', edit('.claude/settings.json', '{', '{"disableAllHooks": true,')],
+])('%s, %s: %s', (name, level, message, spoil) => {
+  const repo = healthy('--agent', 'claude');
+  spoil(repo);
+  const { ok, checks } = repo.report('doctor');
+  expect(checks).toContainEqual({ name, level, message: expect.stringContaining(message), fix: expect.any(String) });
+  expect(ok).toBe(level !== 'error');
+});
