@@ -91,6 +91,7 @@ const COMMANDS: [usage: string, summary: string, options: Option[], load: () => 
     [],
     async () => (await import('./husky.ts')).husky,
   ],
+  ['agent <name>', "what a coding agent's installed hooks call", [], async () => (await import('./agent.ts')).agent],
   ['hook <git-hook> [args...]', 'what the installed git hooks call', [], async () => (await import('./hook.ts')).hook],
 ];
 

@@ -9,6 +9,8 @@ export interface GitOption {
 export interface GitCommandLine {
   /** From `-c name=value` and `--config-env`. */
   settings: string[];
+  /** From `-C`. Each is relative to the one before. */
+  folders: string[];
   subcommand: string | undefined;
   options: GitOption[];
   operands: string[];
@@ -55,12 +57,14 @@ const ATTACHED_VALUE = 'Su';
 export function parseGitCommand(args: readonly string[]): GitCommandLine {
   const words = args.toReversed();
   const settings: string[] = [];
+  const folders: string[] = [];
   while (words.at(-1)?.startsWith('-')) {
     const word = words.pop() ?? '';
     const value = GLOBAL_WITH_VALUE.includes(word) ? words.pop() : word.slice(word.indexOf('=') + 1);
     if (value && (word === '-c' || word.startsWith('--config-env'))) settings.push(value);
+    if (value && word === '-C') folders.push(value);
   }
-  const line: GitCommandLine = { settings, subcommand: words.pop(), options: [], operands: [] };
+  const line: GitCommandLine = { settings, folders, subcommand: words.pop(), options: [], operands: [] };
   const add = (name: string, attached: string | undefined): void => {
     // Only `commit` gives these a value.
     const takesValue =

@@ -1,0 +1,86 @@
+// From a path as an agent gives it to the files of the gate that it may reach.
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import {
+  AGENT_SETTINGS,
+  CONFIG_FILE,
+  GIT_HOOKS,
+  LAUNCHER,
+  WAIVER_FOLDER,
+  WORKFLOW_FOLDER,
+} from '../../gate/manifest.ts';
+import { isObject, type JsonObject } from '../../support/json.ts';
+import { isGlob, repoPath } from '../../support/paths.ts';
+import { decode } from '../../support/text.ts';
+
+export interface Place {
+  root: string;
+  /** From the root, as git spells it. */
+  path: string;
+}
+
+export const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
+
+/** Undefined outside a work tree that has the gate. Links are followed, and letter case is as on disk. */
+export function placeOf(file: string): Place | undefined {
+  const real = realPath(file);
+  for (let root = dirname(real); ; root = dirname(root)) {
+    if (existsSync(join(root, '.git'))) {
+      const isGated = [LAUNCHER, CONFIG_FILE].some((path) => existsSync(join(root, path)));
+      return isGated ? { root, path: repoPath(relative(root, real)) } : undefined;
+    }
+    if (root === dirname(root)) return undefined;
+  }
+}
+
+function realPath(file: string): string {
+  // Not /dev/stdout and its like, which resolve to a pipe that has no path.
+  if (file.startsWith('/dev/') || file === dirname(file)) return file;
+  return existsSync(file) ? realpathSync.native(file) : join(realPath(dirname(file)), basename(file));
+}
+
+export function isFolder(file: string): boolean {
+  return existsSync(file) && statSync(file).isDirectory();
+}
+
+/** Empty for a file that is not there. */
+export function textAt({ root, path }: Place): string {
+  const file = join(root, path);
+  return existsSync(file) && statSync(file).isFile() ? decode(readFileSync(file)).replaceAll('\r\n', '\n') : '';
+}
+
+/** Undefined for anything but a JSON object. */
+export function objectIn(text: string | undefined): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text ?? '');
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The team's own schema, if the config names one. */
+export function schemaAt(root: string): string | undefined {
+  const schema = objectIn(textAt({ root, path: CONFIG_FILE }))?.schema;
+  return typeof schema === 'string' ? repoPath(schema) : undefined;
+}
+
+/** The existing files that a folder holds or a glob matches, of those that may be the gate's. */
+export async function filesReached({ root, path }: Place): Promise<string[]> {
+  if (!isGlob(path) && !isFolder(join(root, path))) return [];
+  const filesIn = (folder: string): string[] =>
+    isFolder(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => folder + name) : [];
+  const hookFolders = ['.husky', '.husky/_', '.githooks', '.git/hooks', path, `${path}/.husky`, dirname(path)];
+  const known = [
+    ...[CONFIG_FILE, LAUNCHER, schemaAt(root) ?? CONFIG_FILE, PRE_COMMIT_CONFIG, 'lefthook.yml', '.lefthook.yml'],
+    ...Object.values(AGENT_SETTINGS),
+    ...[WORKFLOW_FOLDER, WAIVER_FOLDER].flatMap(filesIn),
+    ...hookFolders.flatMap((folder) => GIT_HOOKS.map((hook) => repoPath(`${folder}/${hook}`))),
+  ].filter((file) => existsSync(join(root, file)));
+  if (!isGlob(path)) return known.filter((file) => file.startsWith(`${path}/`));
+  // As in a shell, a wildcard does not match a leading dot.
+  const matches = (await import('picomatch')).default(path);
+  return known.filter((file) =>
+    file.split('/').some((_, depth, names) => matches(names.slice(0, depth + 1).join('/'))),
+  );
+}
