@@ -5,6 +5,7 @@ import { printable } from '../support/text.ts';
 async function run(args: string[]): Promise<number> {
   const [command, name, ...rest] = args;
   if (command === 'hook' && name && !name.startsWith('-')) return (await import('./hook.ts')).hook(name, rest);
+  if (command === 'agent' && name && !name.startsWith('-')) return (await import('./agent.ts')).agent(name);
   return (await import('./index.ts')).runCommandLine(args);
 }
 
