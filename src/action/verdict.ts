@@ -1,0 +1,55 @@
+// The history, then approvals, then commands.
+import { hasNoFeatureTrailer } from '../features/exemptions.ts';
+import type { Gate } from '../gate/context.ts';
+import { judgeRange, type RangeOptions, type RangeVerdict } from '../gate/range.ts';
+import type { Verdict } from '../gate/verdict.ts';
+import type { RuleName } from '../rules/index.ts';
+import { approvalStep } from './approvals.ts';
+import { runCommands } from './commands.ts';
+import { readDescription } from './description.ts';
+import { pushedBranch, type Subject } from './event.ts';
+import type { Inputs } from './inputs.ts';
+import { mergedCommits } from './merged.ts';
+
+/** The rules whose findings a `No-Feature:` trailer can prevent. */
+const ABOUT_CITING: readonly RuleName[] = ['message-cites', 'handoff-updated', 'handoff-current'];
+
+export async function reachVerdict(gate: Gate, subject: Subject, inputs: Inputs): Promise<Verdict> {
+  const notes: string[] = [];
+  const judged = await judgeHistory(gate, subject, inputs, notes);
+  const { verdict } = judged;
+  verdict.notes.push(...notes);
+  const requireApproval = subject.kind === 'pull-request' ? approvalStep(verdict, subject.range.head) : undefined;
+  // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
+  await requireApproval?.();
+  await runCommands(gate, judged, subject, inputs);
+  await requireApproval?.();
+  return verdict;
+}
+
+async function judgeHistory(
+  gate: Gate,
+  { kind, range }: Subject,
+  { mode }: Inputs,
+  notes: string[],
+): Promise<RangeVerdict> {
+  const judge = (options: Partial<RangeOptions> = {}): Promise<RangeVerdict> =>
+    judgeRange(gate, range, { presence: 'running', ...options });
+  if (kind === 'merge-queue') {
+    notes.push('In a merge queue only the net effect is judged. The commits were judged in their pull requests.');
+    return judge({ netOnly: true });
+  }
+  if (kind !== 'pull-request') {
+    const judgedBefore = await mergedCommits(gate.repo, range, pushedBranch(), notes);
+    return judge({ judgedBefore, midShift: kind === 'manual' });
+  }
+  if (mode === 'squash') {
+    notes.push("The net change is judged as one commit, with the pull request's title and body as its message.");
+    return judge({ squashMessage: await readDescription(notes) });
+  }
+  const byMessages = await judge();
+  const bodyMatters = byMessages.verdict.findings.some(({ rule }) => ABOUT_CITING.includes(rule));
+  if (!bodyMatters || !hasNoFeatureTrailer(await readDescription(notes))) return byMessages;
+  notes.push("The pull request's No-Feature trailer counts for its commits.");
+  return judge({ noFeature: true });
+}

@@ -1,0 +1,88 @@
+// The job summary and the pull request comment.
+import { realEvidence } from '../features/evidence.ts';
+import { citationOf, type Feature, isPassing, titleOf } from '../features/feature.ts';
+import { type CommandResult, type Finding, isBlocking, isOk, type Verdict, type Waiver } from '../gate/verdict.ts';
+import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
+import { clip, listSome, plural } from '../support/text.ts';
+import { codeBlock, codeSpan, prose, section } from './markdown-text.ts';
+import { progressBar } from './progress.ts';
+import { placeOf, tally } from './text.ts';
+
+/** Never longer than `bytes`. Findings get most of the room, the blocking ones first. */
+export function verdictMarkdown(verdict: Verdict, head: string, bytes: number): string {
+  const { findings, features, commitsChecked } = verdict;
+  const outcome = isOk(verdict) ? '✅ harness-gate accepts' : '❌ harness-gate refuses';
+  const top = [
+    `## ${outcome} ${plural(commitsChecked, 'commit')}${findings.length > 0 ? `: ${tally(findings)}` : ''}`,
+    '',
+    `Features passing at ${head.slice(0, 7)}: \`${progressBar(features.filter(isPassing).length, features.length)}\``,
+    '',
+    '| | Check | Rule | Result |',
+    '|---|---|---|---|',
+    ...RULE_NAMES.map((rule) => checklistRow(verdict, rule)),
+    '',
+  ].join('\n');
+  const tenth = (bytes - Buffer.byteLength(top)) / 10;
+  const urgentFirst = findings.toSorted((left, right) => Number(isBlocking(right)) - Number(isBlocking(left)));
+  return [
+    top,
+    section('Findings', urgentFirst, (finding) => findingBlock(finding, verdict), 6 * tenth),
+    section('Newly passing', verdict.newlyPassing, passItem, tenth),
+    section('Waivers', verdict.waivers, waiverItem, tenth),
+    section('Commands', verdict.commands, commandItem, tenth),
+    section('Notes', verdict.notes, (note) => `- ${prose(note)}`, tenth),
+  ].join('');
+}
+
+export function failureMarkdown(explanation: string): string {
+  return `## ❌ harness-gate could not run\n\nNothing has passed.\n\n${codeBlock(explanation)}\n`;
+}
+
+export function adviceFor({ waiver, fix }: Finding): string {
+  return waiver ? `Waived: ${clip(waiver.reason, 300)} (${waiver.file})` : `Fix: ${fix}`;
+}
+
+function markFor(findings: readonly Finding[]): string {
+  if (findings.some(isBlocking)) return '❌';
+  return findings.every((finding) => finding.waiver) ? '☑️' : '⚠️';
+}
+
+function checklistRow({ findings, judged }: Verdict, rule: RuleName): string {
+  const own = findings.filter((finding) => finding.rule === rule);
+  const clean = judged.has(rule) ? ['✅', 'passed'] : ['➖', 'not checked'];
+  const [mark, result] = own.length > 0 ? [markFor(own), tally(own)] : clean;
+  return `| ${mark} | ${RULES[rule].promise} | \`${rule}\` | ${result} |`;
+}
+
+function findingBlock(finding: Finding, { subjects }: Verdict): string {
+  const { rule, file, commit, message, output } = finding;
+  const place = file === null ? '' : ` at ${codeSpan(placeOf(finding))}`;
+  const origin = commit ? ` in ${commit.slice(0, 7)} ${codeSpan(subjects.get(commit) ?? '', 72)}` : '';
+  return [
+    `${markFor([finding])} **${rule}**${place}${origin}\n`,
+    `${codeBlock(`${message}\n${adviceFor(finding)}`, 4000)}\n`,
+    ...(output ? [`${codeBlock(output)}\n`] : []),
+  ].join('\n');
+}
+
+function passItem(feature: Feature): string {
+  const evidence = realEvidence(feature.evidence).join('; ');
+  const name = `${codeSpan(citationOf(feature), 80)} ${codeSpan(titleOf(feature))}`;
+  return `- ${name}\n  - ${evidence ? `Evidence: ${codeSpan(evidence, 600)}` : 'No evidence.'}`;
+}
+
+function waiverItem({ rule, features, reason, file }: Waiver): string {
+  const scope = features ? ` for ${codeSpan(listSome(features, 10))}` : '';
+  return `- **${rule}**${scope}: ${codeSpan(reason, 600)} (${codeSpan(file)})`;
+}
+
+const COMMAND_STATUS: Record<CommandResult['status'], string> = {
+  green: '✅ Green',
+  remembered: '✅ Green',
+  failed: '❌ Failed',
+  'not-run': '➖ Not run',
+};
+
+function commandItem({ name, run, status }: CommandResult): string {
+  return `- ${COMMAND_STATUS[status]}: ${codeSpan(name, 80)} ${codeSpan(run)}`;
+}
