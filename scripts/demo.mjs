@@ -73,8 +73,8 @@ function install() {
   write('chat.mjs', 'export {};\n');
   write('feature_list.json', { features: [send, search] });
   must(`npm install --save-dev --prefer-offline --no-audit --no-fund "${tarball}"`);
-  console.log(`$ npm exec --no -- harness-gate init\n${must('npm exec --no -- harness-gate init')}\n`);
-  commit('Install harness-gate');
+  console.log(`$ npm exec --no -- harness-gate init\n${must('npm exec --no -- harness-gate init')}`);
+  must('git add -A && git commit -m "Install harness-gate"');
 }
 
 try {

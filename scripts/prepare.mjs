@@ -1,5 +1,5 @@
 // npm runs this on install in a checkout, before it packs, and when the package comes from a git URL.
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, realpathSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ensureBuild } from './ensure-build.mjs';
 
@@ -15,7 +15,8 @@ function undoLinkToTemporaryClone({ npm_config_global_prefix: prefix, _PACOTE_NO
   const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'harness-gate');
   if (!existsSync(installed) || realpathSync(installed) !== root) return;
   unlinkSync(installed);
-  mkdirSync(installed);
+  // The link replaced the folder in which npm had already put the one dependency.
+  cpSync(join(root, 'node_modules', 'husky'), join(installed, 'node_modules', 'husky'), { recursive: true });
 }
 
 ensureBuild();

@@ -18,8 +18,10 @@ function tryInstall(source, isGlobal) {
   run('git init -q && git config user.name Test && git config user.email test@example.com', project);
   writeFileSync(join(project, '.gitignore'), 'node_modules\n');
   writeFileSync(join(project, 'feature_list.json'), '[{ "id": "F-1", "description": "It works", "passes": false }]');
+  // With a package.json, init also needs the package's own dependency, husky.
+  run('npm init -y', project);
   if (isGlobal) run(`npm install --global --prefix "${prefix}" "${source}" && harness-gate init`, project, env);
-  else run(`npm init -y && npm install --save-dev "${source}" && npm exec --no -- harness-gate init`, project);
+  else run(`npm install --save-dev "${source}" && npm exec --no -- harness-gate init`, project);
   run('git add -A && git commit -m "Install harness-gate" && sh .harness-gate/run doctor', project);
   writeFileSync(join(project, 'feature_list.json'), '[]');
   const { status, stderr } = spawnSync('git', ['commit', '-am', 'F-1: drop it'], {
