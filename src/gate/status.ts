@@ -2,7 +2,7 @@
 import { type Feature, isPassing } from '../features/feature.ts';
 import { type ListProblem, problemsIn } from '../features/problems.ts';
 import { nextFeature } from '../features/select.ts';
-import { type Commit, recentlyAdded } from '../git/commits.ts';
+import { type Commit, recentlyAdded, subjectOf } from '../git/commits.ts';
 import { latestCommits } from '../git/recent.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Uncommitted, uncommitted } from '../git/work-tree.ts';
@@ -29,7 +29,7 @@ export interface Status {
   /** The digest is undefined if the file does not exist. */
   handoff: { file: string; digest: string | undefined };
   decisions: string[];
-  commits: Commit[];
+  commits: { sha: string; subject: string }[];
   waivers: Waiver[];
   uncommitted: Uncommitted[];
 }
@@ -57,7 +57,7 @@ export async function readStatus(gate: Gate): Promise<Status> {
     problems: problemsIn(copy.lists),
     handoff: { file: main, digest: handoff && digestHandoff(handoff, DIGEST_LENGTH) },
     decisions: recentDecisions(decisionLog(repo, listPaths), RECENT.decisions),
-    commits,
+    commits: commits.map(({ sha, message }) => ({ sha, subject: subjectOf(message) })),
     waivers,
     uncommitted: dirty,
   };

@@ -1,7 +1,6 @@
 import { titleOf } from '../features/feature.ts';
 import type { Status } from '../gate/status.ts';
 import type { Verdict } from '../gate/verdict.ts';
-import { subjectOf } from '../git/commits.ts';
 import type { JsonObject } from '../support/json.ts';
 import { jsonReport } from './json.ts';
 
@@ -30,7 +29,7 @@ export function statusJson(status: Status, ok: boolean, verdict: Verdict | undef
     problems: problems.map(({ list, feature, message }) => ({ file: list, feature: feature?.label ?? null, message })),
     handoff: handoff.digest === undefined ? null : handoff,
     decisions,
-    commits: commits.map(({ sha, message }) => ({ sha, subject: subjectOf(message) })),
+    commits,
     waivers,
     uncommitted: uncommitted.map(({ path }) => path),
     findings,

@@ -3,8 +3,7 @@ import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
 import { citationOf, describeFeature, type Feature, handleOf, isPassing, keyOf, titleOf } from '../features/feature.ts';
 import type { Gate } from '../gate/context.ts';
 import type { Status } from '../gate/status.ts';
-import type { Verdict } from '../gate/verdict.ts';
-import { subjectOf } from '../git/commits.ts';
+import { isOk, type Verdict } from '../gate/verdict.ts';
 import { clip, indent, listSome, plural, printable, shellWord, truncate } from '../support/text.ts';
 import { progressBar } from './progress.ts';
 import { findingsText } from './text.ts';
@@ -22,6 +21,8 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
   );
   const file = clip(handoff.file, 120);
   const paths = uncommitted.map(({ path }) => clip(path, 60));
+  // A failed command must not stand under "Every feature passes".
+  const isRefuted = status.complete && verdict !== undefined && !isOk(verdict);
   const parts = [
     `${progressBar(passing, copy.features.length)} passing in ${lists}`,
     section(
@@ -29,14 +30,14 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
       problems.map(({ list, feature, message }) => `${feature ? citationOf(feature) : list}: ${message}`),
       2,
     ),
-    next ? nextText(next) : noNextText(status, command),
+    next ? nextText(next) : isRefuted ? '' : noNextText(status, command),
     handoff.digest?.trim()
       ? `Handoff (${file}):\n${truncate(indent(handoff.digest, 2), 2000)}`
       : `Handoff: ${file} is ${handoff.digest === undefined ? 'missing' : 'empty'}. Write it before you stop.`,
     section('Recent decisions', decisions),
     section(
       'Recent commits',
-      commits.map(({ sha, message }) => `${sha.slice(0, 7)} ${clip(subjectOf(message), 80)}`),
+      commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${clip(subject, 80)}`),
     ),
     section(
       'Recent waivers',
@@ -45,8 +46,13 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
     `Uncommitted: ${listSome(paths, 8) || 'nothing'}`,
     next ? stepsText(status, next, command) : '',
   ];
-  const ending = verdict ? `\n\n${verificationText(verdict)}` : '';
-  return truncate(printable(parts.filter(Boolean).join('\n\n')), LONGEST - ending.length) + ending;
+  const regression = `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"`;
+  const ending = paragraphs([verdict ? verificationText(verdict) : '', passing > 0 ? regression : '']);
+  return paragraphs([truncate(paragraphs(parts), LONGEST - ending.length), ending]);
+}
+
+function paragraphs(parts: readonly string[]): string {
+  return printable(parts.filter(Boolean).join('\n\n'));
 }
 
 function section(title: string, items: readonly string[], most = 5): string {
@@ -61,7 +67,7 @@ function verificationText(verdict: Verdict): string {
     verdict.commands.length > 0
       ? `Verified: ${green} of ${plural(verdict.commands.length, 'command')} green.`
       : 'Nothing was verified: there is no command to run.';
-  return [truncate(findingsText(verdict), 3000), outcome].filter(Boolean).join('\n\n');
+  return paragraphs([truncate(findingsText(verdict), 3000), outcome]);
 }
 
 function nextText(next: Feature): string {
@@ -82,7 +88,7 @@ function noNextText({ copy: { features }, complete }: Status, command: Gate['com
   if (features.length === 0) {
     return [
       'Next: plan. The list is empty. Add each feature like this, note the plan in the handoff, and commit:',
-      '  { "id": "F-1", "description": "<what a user can do>", "steps": ["<how to check it>"], "passes": false }',
+      '  { "id": "F001", "description": "<what a user can do>", "steps": ["<how to check it>"], "passes": false }',
     ].join('\n');
   }
   if (complete) {
@@ -98,16 +104,14 @@ function noNextText({ copy: { features }, complete }: Status, command: Gate['com
   return section('No feature is ready', stuck) || 'Every feature passes on disk. Commit that to finish.';
 }
 
-function stepsText({ copy, handoff, passing }: Status, next: Feature, command: Gate['command']): string {
+function stepsText({ copy, handoff }: Status, next: Feature, command: Gate['command']): string {
   const evidence = next.verify ? '' : ' --evidence "<what you ran and what you saw>"';
   const message = shellWord(`${clip(citationOf(next), 80)}: <what changed>`);
-  const regression = `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"`;
   return [
     'When it works:',
     `  ${command('pass', shortHandle(next, copy.features))}${evidence}`,
     `  write in ${clip(handoff.file, 120)} what you did, what is unverified and what comes next`,
     `  git add -A && git commit -m ${message}`,
-    ...(passing > 0 ? [regression] : []),
   ].join('\n');
 }
 

@@ -13,6 +13,10 @@ export function editsGate(path: string): string {
   return `${clip(path, 200)} is part of the gate, and only a maintainer changes that. Make the work meet the gate, or say in the handoff what should change.`;
 }
 
+export function editsConfig(path: string): string {
+  return `${editsGate(path)} You may add to its "commands" with your edit tool.`;
+}
+
 export function editsSharedFile(path: string): string {
   return `${clip(path, 200)} calls the gate, and this may change that. Change its other parts with your edit tool, and leave the gate's as they are.`;
 }

@@ -2,7 +2,7 @@
 import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/manifest.ts';
 import { isObject, sameJson } from '../../support/json.ts';
 import { lines } from '../../support/text.ts';
-import { editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
+import { editsConfig, editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
 import type { FileEdit } from './edits.ts';
 import { filesReached, objectIn, type Place, PRE_COMMIT_CONFIG, placeOf, schemaAt, textAt } from './places.ts';
 
@@ -33,7 +33,7 @@ async function guardFile(place: Place, { removes, rewrite }: FileEdit): Promise<
 
   const before = textAt(place);
   const after = rewrite?.(before);
-  if (kind === 'config') return onlyAddsCommands(before, after) ? undefined : editsGate(path);
+  if (kind === 'config') return onlyAddsCommands(before, after) ? undefined : editsConfig(path);
   if (path === LOCAL_SETTINGS) return objectIn(after)?.disableAllHooks ? removesGate('disableAllHooks') : undefined;
   return !mentionsGate(before) || (await keepsGate(path, before, after)) ? undefined : editsSharedFile(path);
 }

@@ -34,9 +34,12 @@ export function placeOf(file: string): Place | undefined {
 }
 
 function realPath(file: string): string {
-  // Not /dev/stdout and its like, which resolve to a pipe that has no path.
-  if (file.startsWith('/dev/') || file === dirname(file)) return file;
-  return existsSync(file) ? realpathSync.native(file) : join(realPath(dirname(file)), basename(file));
+  try {
+    return realpathSync.native(file);
+  } catch {
+    // It is yet to be made, or is a stream such as /dev/stdout.
+    return file === dirname(file) ? file : join(realPath(dirname(file)), basename(file));
+  }
 }
 
 export function isFolder(file: string): boolean {
@@ -79,7 +82,7 @@ export async function filesReached({ root, path }: Place): Promise<string[]> {
   ].filter((file) => existsSync(join(root, file)));
   if (!isGlob(path)) return known.filter((file) => file.startsWith(`${path}/`));
   // As in a shell, a wildcard does not match a leading dot.
-  const matches = (await import('picomatch')).default(path);
+  const matches = (await import('picomatch')).default(path, { nonegate: true });
   return known.filter((file) =>
     file.split('/').some((_, depth, names) => matches(names.slice(0, depth + 1).join('/'))),
   );
