@@ -31,6 +31,8 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
   mkdirSync(join(gitDir, 'info'), { recursive: true });
   if (existsSync(excludes)) appendFileSync(join(gitDir, 'info', 'exclude'), readFileSync(excludes));
   const copy = await openRepository(folder, env);
+  // No object is read through it, and an open reader would keep the gate from ending.
+  copy.objects.close();
   await restoreCheckOut(copy, tree);
 
   if (!existsSync(join(folder, '.gitmodules'))) return copy;
@@ -38,7 +40,9 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
     const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(record) ?? [];
     // One that is not checked out in the work tree stays empty here too.
     if (!commit || !path || !existsSync(join(repo.root, path, '.git'))) continue;
-    await checkOut(await openRepository(join(repo.root, path), env), commit, join(folder, path), commit);
+    const submodule = await openRepository(join(repo.root, path), env);
+    submodule.objects.close();
+    await checkOut(submodule, commit, join(folder, path), commit);
   }
   return copy;
 }
