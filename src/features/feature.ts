@@ -45,7 +45,7 @@ export function toFeature(list: string, { value, at, key }: Entry, position: num
 }
 
 function idOf(value: unknown): string | undefined {
-  return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || undefined : undefined;
+  return typeof value === 'string' || typeof value === 'number' ? squeeze(String(value)) || undefined : undefined;
 }
 
 /** A criterion may carry its own tick or result, and that is progress, not definition. */

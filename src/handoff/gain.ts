@@ -27,7 +27,7 @@ export function gainsText(before: string, after: string): boolean {
   const later = writtenLines(after);
   const arrived = surplus(later, earlier);
   if (arrived.length === 0) return false;
-  const newLines = arrived.filter((line) => !isUnfilled(line)).map(wordsOf);
+  const newLines = arrived.filter((line) => line.includes('\ufffd') || !isUnfilled(line)).map(wordsOf);
   const oldWords = surplus(earlier, later).flatMap(wordsOf);
   if (surplus(newLines.flat(), oldWords).length > 0) return true;
   // A long handoff may be replaced by a short one that has no new word. Cutting words out joins only one new pair.

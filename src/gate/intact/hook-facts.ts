@@ -37,9 +37,9 @@ export function hookFacts(file: string, text: string): Fact[] {
     if (line === '' || line.startsWith('#')) continue;
     const name = mentionsGate(line) && `the hook line "${clip(line, 200)}"`;
     if (name && !facts.has(name) && facts.size < MOST_HOOK_LINES) {
-      const context = [line, ...disarming, ...blocks, ...(CONTINUES.test(previous) ? [previous] : [])];
-      const allows = (other: string): boolean => (JSON.parse(other) as string[]).every((one) => context.includes(one));
-      facts.set(name, { file, name, value: canonical(context), allows });
+      const context = new Set([line, ...disarming, ...blocks, ...(CONTINUES.test(previous) ? [previous] : [])]);
+      const allows = (other: string): boolean => (JSON.parse(other) as string[]).every((one) => context.has(one));
+      facts.set(name, { file, name, value: canonical([...context]), allows });
     }
     if (DISARMS.test(line)) disarming.push(line);
     for (const _opened of line.matchAll(OPENS_BLOCK)) blocks.push(line);

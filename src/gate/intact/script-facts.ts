@@ -1,5 +1,4 @@
 // The package scripts that the gate's commands reach.
-import { escapeRegExp } from '../../support/text.ts';
 import { scriptsIn } from '../project-commands.ts';
 import type { Fact } from './fact.ts';
 
@@ -9,7 +8,7 @@ const LEAVES_ROOT =
 const NPM_INIT_TEST = /^echo "Error: no test specified"/;
 
 /** Every word after a script runner: which of them are scripts depends on the package. */
-function scriptNames(command: string): RegExp[] {
+function scriptNames(command: string): string[] {
   return command
     .split(/&&|\|\||[;|\n]/)
     .flatMap(
@@ -19,17 +18,25 @@ function scriptNames(command: string): RegExp[] {
           ?.split(/[\s"'=]+/) ?? [],
     )
     .map((word) => word.replace(/^(?:npm|pnpm|yarn|bun)?:/, '').replace(/^t$/, 'test'))
-    .filter((word) => /^\w/.test(word))
-    .map((word) => new RegExp(`^(?:pre|post)?${word.split(/\*+/).map(escapeRegExp).join('.*')}$`));
+    .filter((word) => /^\w/.test(word));
+}
+
+/** Of a pattern such as `test:*`, only the two ends are compared. npm also runs a script's pre and post scripts. */
+function runs(word: string, script: string): boolean {
+  const [start = '', ...rest] = word.split('*');
+  const end = rest.at(-1);
+  return [script, script.replace(/^(?:pre|post)/, '')].some((name) =>
+    end === undefined ? name === word : name.startsWith(start) && name.endsWith(end),
+  );
 }
 
 function reached(scripts: ReadonlyMap<string, string>, commands: readonly string[]): Map<string, string> {
   const found = new Map<string, string>();
   const pending = new Set(commands);
   for (const command of pending) {
-    for (const pattern of scriptNames(command)) {
+    for (const word of new Set(scriptNames(command))) {
       for (const [name, script] of scripts) {
-        if (!pattern.test(name) || NPM_INIT_TEST.test(script)) continue;
+        if (!runs(word, name) || NPM_INIT_TEST.test(script)) continue;
         found.set(name, script);
         pending.add(script);
       }
