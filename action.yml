@@ -19,19 +19,19 @@ inputs:
     description: >-
       Run the project's commands and the verify command of every passing feature. With `false` they are reported as
       not run.
-    default: 'true'
+    default: "true"
   shard:
     description: >-
       `k/n` runs the k-th of n shares of the verify commands, for a job matrix. Every shard judges the history and
       runs the project's commands.
     default: 1/1
   comment:
-    description: 'Keep the summary in one comment on the pull request. Needs `pull-requests: write`.'
-    default: 'false'
+    description: "Keep the summary in one comment on the pull request. Needs `pull-requests: write`."
+    default: "false"
 
 outputs:
   ok:
-    description: '`true` if the gate ran and found no error, else `false`.'
+    description: "`true` if the gate ran and found no error, else `false`."
   passing:
     description: The number of passing features at the head commit.
   total:

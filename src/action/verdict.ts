@@ -2,7 +2,7 @@
 import { hasNoFeatureTrailer } from '../features/exemptions.ts';
 import type { Gate } from '../gate/context.ts';
 import { judgeRange, type RangeOptions, type RangeVerdict } from '../gate/range.ts';
-import type { Verdict } from '../gate/verdict.ts';
+import { isBlocking, type Verdict } from '../gate/verdict.ts';
 import type { RuleName } from '../rules/index.ts';
 import { approvalStep } from './approvals.ts';
 import { runCommands } from './commands.ts';
@@ -19,6 +19,7 @@ export async function reachVerdict(gate: Gate, subject: Subject, inputs: Inputs)
   const judged = await judgeHistory(gate, subject, inputs, notes);
   const { verdict } = judged;
   verdict.notes.push(...notes);
+  if (subject.tip !== subject.range.head) await judgeTrialMerge(gate, subject, verdict);
   const requireApproval = subject.kind === 'pull-request' ? approvalStep(verdict, subject.range.head) : undefined;
   // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
   await requireApproval?.();
@@ -52,4 +53,19 @@ async function judgeHistory(
   if (!bodyMatters || !hasNoFeatureTrailer(await readDescription(notes))) return byMessages;
   notes.push("The pull request's No-Feature trailer counts for its commits.");
   return judge({ noFeature: true });
+}
+
+/** Two valid lists can merge cleanly into an invalid one, as when both branches add the same ID. */
+async function judgeTrialMerge(gate: Gate, { tip, range }: Subject, verdict: Verdict): Promise<void> {
+  const merge = { ...range, head: tip, known: [...range.known, range.head] };
+  const { findings } = (await judgeRange(gate, merge, { presence: 'running', netOnly: true, mayLackList: true }))
+    .verdict;
+  const invalid = findings.filter(({ rule }) => rule === 'list-valid');
+  // The pull request's own problems come first, and would show here again.
+  if (invalid.length === 0 || verdict.findings.some((finding) => finding.rule === 'list-valid' && isBlocking(finding)))
+    return;
+  verdict.subjects.set(tip, "GitHub's trial merge with the base branch");
+  for (const finding of invalid) {
+    verdict.findings.push({ ...finding, commit: tip, fix: `merge the base branch into this one, then ${finding.fix}` });
+  }
 }

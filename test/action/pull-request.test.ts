@@ -108,6 +108,16 @@ test("a pull request is judged by its base's policy", async () => {
   expect((await runAction(origin, pullRequest(origin))).errors).toEqual(['gate-intact', 'features-kept']);
 });
 
+test('two valid lists that merge into an invalid one are refused', async () => {
+  const origin = project();
+  const kept = [feature('F-1'), feature('F-2'), feature('F-3')];
+  onBranch(origin, ['Plan F-4', list(...kept, feature('F-4', { description: 'Export' }))]);
+  origin.commit('Plan F-4', list(feature('F-4', { description: 'Import' }), ...kept));
+  const run = await runAction(origin, pullRequest(origin));
+  expect(run.errors).toEqual(['list-valid']);
+  expect(run.summary).toContain('merge the base branch into this one');
+});
+
 test('a Dependabot pull request passes in both modes', async () => {
   const manifest = (version) => ({
     'package.json': { dependencies: { yaml: version } },
