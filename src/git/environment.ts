@@ -7,5 +7,10 @@ const ABOUT_THIS_REPOSITORY = new RegExp(
 
 /** With these left in, a test suite's own `git commit` would land on the branch that is being committed to. */
 export function withoutRepositoryVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !ABOUT_THIS_REPOSITORY.test(name)));
+  // git names no committer to a hook. Where one is set, the user's whole identity is in the environment, as in a container.
+  const isIdentity = (name: string): boolean =>
+    /^GIT_AUTHOR_(?:NAME|EMAIL)$/.test(name) && name.replace('AUTHOR', 'COMMITTER') in env;
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => isIdentity(name) || !ABOUT_THIS_REPOSITORY.test(name)),
+  );
 }
