@@ -99,7 +99,7 @@ export function idEdits({ features }: FeatureList): JsonEdit[] {
 }
 
 /** Empties whatever holds the features, and keeps the rest of the file. */
-export function emptied({ value, features }: FeatureList): unknown {
+export function emptied({ text, features }: FeatureList): unknown {
   const gone = new Set(features.map((feature) => feature.at.join('\n')));
   const prune = (node: unknown, at: (string | number)[]): unknown => {
     const stays = (step: string | number): boolean => !gone.has([...at, step].join('\n'));
@@ -108,7 +108,7 @@ export function emptied({ value, features }: FeatureList): unknown {
     const kept = Object.entries(node).filter(([key]) => stays(key));
     return Object.fromEntries(kept.map(([key, item]) => [key, prune(item, [...at, key])]));
   };
-  const rest = prune(value, []);
+  const rest = prune(JSON.parse(text), []);
   if (findEntries(rest)?.length === 0) return rest;
   // What is left would not read as an empty list: a phase with a name and a status looks like a feature.
   if (!isObject(rest)) return [];

@@ -106,7 +106,7 @@ function repeatedKeys(list: FeatureList): ListProblem[] {
 }
 
 function againstTeamSchema(list: FeatureList, validate: ValidateFunction): ListProblem[] {
-  if (validate(list.value)) return [];
+  if (validate(JSON.parse(list.text))) return [];
   const place = placer(list);
   return (validate.errors ?? []).map(schemaProblem).map(({ at, complaint }) => {
     const placed = place(at);

@@ -5,7 +5,8 @@ import { type Feature, toFeature } from './feature.ts';
 import { findEntries } from './shape.ts';
 import type { Statuses } from './states.ts';
 
-export interface FeatureList extends JsonDocument {
+/** Without the parsed document, which a replay would keep alive long enough to slow the collector. */
+export interface FeatureList extends Omit<JsonDocument, 'value'> {
   path: string;
   features: Feature[];
   statuses: Statuses;
@@ -35,5 +36,5 @@ export async function readList(
       ? same
       : toFeature(path, entry, index + 1, statuses);
   });
-  return { ...document, path, features, statuses };
+  return { text: document.text, duplicateKeys: document.duplicateKeys, path, features, statuses };
 }

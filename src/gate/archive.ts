@@ -43,7 +43,9 @@ export async function archiveLists(gate: Gate, reason: string): Promise<Archived
   const empties = replaced.length === 0;
   if (empties) {
     const staged = (await uncommitted(repo, 'no')).filter((entry) => entry.staged).map(({ path }) => path);
-    const edited = committed.find(({ list, now }) => !sameJson(list.value, now?.value) || staged.includes(list.path));
+    const edited = committed.find(
+      ({ list, now }) => !now || !sameJson(JSON.parse(list.text), JSON.parse(now.text)) || staged.includes(list.path),
+    );
     if (edited) {
       throw new GateError(
         `${edited.list.path} has uncommitted changes, which the archive would not hold.`,

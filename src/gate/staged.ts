@@ -7,7 +7,7 @@ import type { Gate } from './context.ts';
 import { policyNotes, requirePolicy } from './invalid-config.ts';
 import { judge } from './judge.ts';
 import { noListError } from './locate.ts';
-import { transitionOf } from './transition.ts';
+import { type Transition, transitionOf } from './transition.ts';
 import type { Verdict } from './verdict.ts';
 
 export interface StagedOptions {
@@ -19,8 +19,12 @@ export interface StagedOptions {
 }
 
 export const COMMIT_RULES = RULE_NAMES.filter((name) => RULES[name].rule && name !== 'handoff-current');
-/** With `handoff.when: "every-commit"`, the message decides whether the handoff is due. */
-const MESSAGE_RULES: RuleName[] = ['message-cites', 'handoff-updated'];
+
+/** With `handoff.when: "every-commit"`, the message also decides whether the handoff is due. */
+function messageRules({ parents, state }: Transition): RuleName[] {
+  const everyCommit = [...parents, state].some(({ policy }) => policy.config?.handoff?.when === 'every-commit');
+  return everyCommit ? ['message-cites', 'handoff-updated'] : ['message-cites'];
+}
 
 export async function judgeStaged(gate: Gate, options: StagedOptions): Promise<Verdict> {
   const { amend, half, commands } = options;
@@ -32,7 +36,7 @@ export async function judgeStaged(gate: Gate, options: StagedOptions): Promise<V
   const transition = await transitionOf(gate, { tree, parents, message });
   const rules =
     half === 'message'
-      ? MESSAGE_RULES
+      ? messageRules(transition)
       : COMMIT_RULES.filter((name) => message !== undefined || name !== 'message-cites');
   const judgement = await judge(gate, transition, {
     scope: 'commit',

@@ -1,5 +1,5 @@
 // The index and the files on disk.
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GateError } from '../support/errors.ts';
@@ -21,7 +21,8 @@ export async function stagedTree(repo: Repository): Promise<string> {
       'resolve them and stage the result; git status lists them.',
     );
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
+    rmdirSync(folder);
   }
 }
 

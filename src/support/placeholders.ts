@@ -2,24 +2,28 @@
 import { normalized } from './text.ts';
 
 const MONTH =
-  '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\.?';
-const TIME =
-  '\\d{1,2}:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?(?: ?[ap]m\\b)?(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t)\\b)?(?: ?[+-]\\d\\d:?\\d\\d)?';
-const DATES = new RegExp(
+  '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\\b\\.?';
+
+/** Each pattern has a cheap sign before it. As one expression they take 9 ms to compile, which a hook would feel. */
+const DATES: [sign: RegExp, pattern: RegExp][] = [
+  [/\d{4}/, /\d{4}[-/.]\d\d?[-/.]\d\d?(?:[Tt](?=\d))?|\d\d?[-/.]\d\d?[-/.]\d{4}/g],
+  [/[年년]/, /\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]/g],
   [
-    `\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?(?:t${TIME})?`,
-    '\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}',
-    '\\d{4} ?[年년] ?\\d\\d? ?[月월] ?\\d\\d? ?[日일]',
-    `\\b${MONTH} {1,2}\\d\\d?(?:st|nd|rd|th)?\\b,?(?: ${TIME})?(?: \\d{4})?`,
-    `\\b\\d\\d?(?:st|nd|rd|th)? ${MONTH},? \\d{4}`,
-    '\\b(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?\\b',
-    TIME,
-  ].join('|'),
-  'gi',
-);
+    /\d:\d/,
+    /\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?: ?(?:[ap]m\b|z\b|utc|gmt|[a-z]{1,2}[sd]t\b|[+-]\d\d:?\d\d)){0,4}/gi,
+  ],
+  [
+    /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.,]* +\d/i,
+    new RegExp(
+      `\\b(?:${MONTH} {1,4}\\d\\d?(?:st|nd|rd|th)?\\b,?(?: {1,4}\\d{4})?|\\d\\d?(?:st|nd|rd|th)? ${MONTH},? \\d{4})`,
+      'gi',
+    ),
+  ],
+  [/mon|tue|wed|thu|fri|sat|sun/i, /\b(?:mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday)?\b/gi],
+];
 
 export function withoutDates(text: string): string {
-  return text.replace(DATES, ' ');
+  return DATES.reduce((rest, [sign, pattern]) => (sign.test(rest) ? rest.replace(pattern, ' ') : rest), text);
 }
 
 /** A link in angle brackets is no slot. */
