@@ -1,5 +1,5 @@
 // Builds dist/: the CLI with its libraries apart, and the Action in one file.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -106,6 +106,5 @@ compileValidators();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
 const results = await buildCli();
-if (existsSync(join(root, 'src/action/main.ts')))
-  results.push(await bundle('action.cjs', { entryPoints: ['src/action/main.ts'] }));
+results.push(await bundle('action.cjs', { entryPoints: ['src/action/main.ts'] }));
 writeNotices(results);

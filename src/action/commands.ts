@@ -39,8 +39,7 @@ export async function runCommands(
 
   // A trial merge also holds the features that have passed on the base branch since the fork.
   const state = await gate.states.at(tip);
-  const versions = state.lists.map((list) => list.readable);
-  const lists = tip === range.head ? setting.lists : await gate.versions.readAll(versions, setting.policy.statuses);
+  const lists = tip === range.head ? setting.lists : await gate.states.listsIn(state, setting.policy);
   const features = tip === range.head ? verdict.features : featuresOf(lists);
   const verify = shareOf(features.filter(isPassing), inputs.shard);
   const options = { tree: state.tree, head: tip, verify, remember: false, excuse };

@@ -1,7 +1,8 @@
 // Turns one hook event into the answer for it. The tool event fires all the time, so it loads the least.
+
 import type { AgentName } from '../gate/manifest.ts';
 import { GateError } from '../support/errors.ts';
-import { isObject, type JsonObject } from '../support/json.ts';
+import { type JsonObject, objectIn } from '../support/json.ts';
 import { printable } from '../support/text.ts';
 import { guardToolCall } from './guard/tool-call.ts';
 import { type Moment, PROTOCOLS } from './protocols.ts';
@@ -28,11 +29,7 @@ export async function answer(name: string, readInput: () => string): Promise<Jso
 }
 
 function eventIn(text: string): JsonObject {
-  try {
-    const input: unknown = JSON.parse(text);
-    if (isObject(input)) return input;
-  } catch {
-    // Reported below, like any other input that is no event.
-  }
+  const input = objectIn(text);
+  if (input) return input;
   throw new GateError('The input is not a hook event.', "send the agent's event as one JSON object on stdin.");
 }

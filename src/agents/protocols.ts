@@ -11,7 +11,7 @@ export interface AgentEvent {
   matcher?: string;
 }
 
-export interface Protocol {
+interface Protocol {
   /** The project's root, as the shell that runs a hook can find it. */
   root: string;
   events: AgentEvent[];

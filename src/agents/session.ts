@@ -1,11 +1,12 @@
 // What the repository was like when an agent's session began, so that it is blamed only for its own changes.
-import { createHash } from 'node:crypto';
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { findCommit } from '../git/commits.ts';
 import type { Repository } from '../git/repository.ts';
 import { uncommitted } from '../git/work-tree.ts';
+import { digest } from '../support/digest.ts';
 
 export interface Session {
   /** Seconds since 1970. */
@@ -20,10 +21,6 @@ export interface Session {
 }
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
-}
 
 /** In the work tree's own git folder, where it is never committed. */
 export function sessionFile(repo: Repository, id: string): string {

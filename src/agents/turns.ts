@@ -1,19 +1,21 @@
 // The start of a session, and the end of each turn.
+
 import { type Gate, withGate } from '../gate/context.ts';
+import { textOnDisk } from '../gate/disk.ts';
 import { readStatus } from '../gate/status.ts';
 import { handoffsOnDisk } from '../gate/status-handoff.ts';
-import { readWorkingCopy, textOnDisk } from '../gate/working-copy.ts';
+import { readWorkingCopy } from '../gate/working-copy.ts';
 import { findCommit } from '../git/commits.ts';
-import { pathsCommittedSince } from '../git/recent.ts';
+import { pathsCommittedSince } from '../git/file-history.ts';
 import { gainsText } from '../handoff/gain.ts';
 import { statusText } from '../report/status-text.ts';
 import { unique } from '../support/collections.ts';
+import { digest } from '../support/digest.ts';
 import { explain, GateError } from '../support/errors.ts';
 import type { JsonObject } from '../support/json.ts';
 import { clip, listSome } from '../support/text.ts';
 import {
   beginSession,
-  digest,
   readSession,
   type Session,
   saveSession,

@@ -6,9 +6,9 @@ import { listCommits } from '../git/commits.ts';
 import { resolveRange } from '../git/revisions.ts';
 import { auditText } from '../report/audit-text.ts';
 import { progressBar } from '../report/progress.ts';
+import { CLEAR_LINE } from '../support/text.ts';
 import { paint, printVerdict, write } from './output.ts';
 
-const CLEAR_LINE = '\r\x1b[K';
 const REDRAW_MS = 100;
 
 export function audit(range: string | undefined, options: { format: string; list?: string }): Promise<number> {

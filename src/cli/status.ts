@@ -1,7 +1,7 @@
 import { withGate } from '../gate/context.ts';
 import { readStatus } from '../gate/status.ts';
 import { isOk } from '../gate/verdict.ts';
-import { verifyWorkingCopy } from '../gate/working-copy.ts';
+import { verifyWorkingCopy } from '../gate/verify.ts';
 import { statusJson } from '../report/status-json.ts';
 import { statusText } from '../report/status-text.ts';
 import { formatJson } from '../support/json.ts';

@@ -1,7 +1,7 @@
 import { type Feature, handleOf, keyOf } from '../features/feature.ts';
 import { featureNamed } from '../features/select.ts';
 import { type Gate, withGate } from '../gate/context.ts';
-import { featuresIn, realReason, writeWaiver } from '../gate/records.ts';
+import { realReason, writeWaiver } from '../gate/records.ts';
 import { headState, readWorkingCopy } from '../gate/working-copy.ts';
 import { commitsTouching } from '../git/file-history.ts';
 import { RULE_NAMES, type RuleName } from '../rules/index.ts';
@@ -66,5 +66,5 @@ async function* versionsOfTheList(gate: Gate): AsyncGenerator<() => Promise<read
   yield async () => (await readWorkingCopy(gate)).features;
   const paths = (await headState(gate)).lists.map(({ path }) => path);
   for (const commit of await commitsTouching(gate.repo, paths, VERSIONS_SEARCHED))
-    yield async () => featuresIn(gate, await gate.states.at(commit));
+    yield async () => gate.states.featuresIn(await gate.states.at(commit));
 }

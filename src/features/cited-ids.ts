@@ -6,7 +6,7 @@ const TOKENS = new RegExp(`[${WORD}]+|\\S`, 'g');
 const RANGE_JOINT = new RegExp(` ?${THROUGH} ?`, 'y');
 const SHORT_END = new RegExp(`(?:(${THROUGH})|[/,])${NUMBER}`, 'y');
 
-export interface IdIndex {
+interface IdIndex {
   known: ReadonlySet<string>;
   /** For each first character, the lengths that IDs have, longest first. */
   lengths: ReadonlyMap<string, number[]>;

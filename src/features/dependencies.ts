@@ -1,7 +1,7 @@
 import { groupBy, isDefined } from '../support/collections.ts';
 import { type Feature, isPassing, keyOf } from './feature.ts';
 
-export type DependencyFinder = (dependent: Feature, id: string) => Feature | undefined;
+type DependencyFinder = (dependent: Feature, id: string) => Feature | undefined;
 
 /** An ID means the feature in the same list, or else one in another list. */
 export function dependencyFinder(features: readonly Feature[]): DependencyFinder {

@@ -5,7 +5,7 @@ import { type Pair, type Pairing, sortedKey } from './pair.ts';
 
 export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies';
 
-export interface ChangedFeature extends Pair {
+interface ChangedFeature extends Pair {
   /** Aspects of its definition that lost or altered something. */
   altered: Aspect[];
   /** Aspects that only gained something. */

@@ -1,4 +1,5 @@
 // Starts a new milestone. Everything is checked before anything is written, and nothing uncommitted is overwritten.
+
 import { posix } from 'node:path';
 import { diffFeatures } from '../features/diff.ts';
 import { emptied } from '../features/edit.ts';
@@ -10,10 +11,11 @@ import { sameJson } from '../support/json.ts';
 import { folderOf } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
 import type { Gate } from './context.ts';
+import { contentOnDisk } from './disk.ts';
 import { today, writeRecord, writeWaiver } from './records.ts';
-import { contentOnDisk, headState, readWorkingCopy } from './working-copy.ts';
+import { headState, readWorkingCopy } from './working-copy.ts';
 
-export interface Archived {
+interface Archived {
   lists: { path: string; copy: string; features: number }[];
   /** False where the work tree already held the new list. */
   emptied: boolean;

@@ -1,12 +1,12 @@
 import { type Feature, isPassing } from '../features/feature.ts';
 import { type Commit, subjectOf } from '../git/commits.ts';
-import type { RuleName } from '../rules/index.ts';
 import type { Gate } from './context.ts';
 import { judge } from './judge.ts';
 import { noListError } from './locate.ts';
 import { replay } from './replay.ts';
 import { COMMIT_RULES } from './staged.ts';
 import type { Verdict } from './verdict.ts';
+import { emptyVerdict } from './verdict.ts';
 
 /** The list after one commit. */
 export interface Point {
@@ -25,7 +25,7 @@ export interface Audit extends Verdict {
   points: Point[];
 }
 
-export interface AuditOptions {
+interface AuditOptions {
   withoutLines: boolean;
   onProgress(done: number): void;
 }
@@ -37,14 +37,7 @@ export async function auditCommits(
   { withoutLines, onProgress }: AuditOptions,
 ): Promise<Audit> {
   const audit: Audit = {
-    findings: [],
-    commitsChecked: 0,
-    subjects: new Map(),
-    judged: new Set<RuleName>(),
-    features: [],
-    newlyPassing: [],
-    waivers: [],
-    commands: [],
+    ...emptyVerdict(),
     notes: gate.repo.shallow ? ['This clone is shallow. For the whole history, run: git fetch --unshallow'] : [],
     lists: [],
     passedOver: 0,

@@ -16,7 +16,7 @@ import { isOwnFile, markedFiles } from './marked-files.ts';
 import type { Policy } from './policy.ts';
 import type { Transition } from './transition.ts';
 
-export interface ChangeOptions {
+interface ChangeOptions {
   scope: Change['scope'];
   policy: Policy;
   weakenings: Change['weakenings'];

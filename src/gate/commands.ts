@@ -1,6 +1,8 @@
 // The two rules that run commands. This file is on every commit's path, so the runner loads only when it is needed.
+
 import { citationOf, type Feature } from '../features/feature.ts';
 import type { Gate } from './context.ts';
+import { textOnDisk } from './disk.ts';
 import { type Setting, toFindings } from './findings.ts';
 import { CONFIG_FILE } from './manifest.ts';
 import { levelOf } from './policy.ts';
@@ -83,6 +85,5 @@ export async function checkCommands(
 }
 
 async function packageJson({ repo }: Gate, tree: string | undefined): Promise<string | undefined> {
-  if (tree) return repo.trees.text(tree, 'package.json');
-  return (await import('./working-copy.ts')).textOnDisk(repo, 'package.json');
+  return tree ? repo.trees.text(tree, 'package.json') : textOnDisk(repo, 'package.json');
 }

@@ -16,7 +16,7 @@ export interface Gate {
   command(...args: string[]): string;
 }
 
-export interface GateOptions {
+interface GateOptions {
   /** From --list. */
   list?: string;
   cwd?: string;

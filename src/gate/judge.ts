@@ -28,7 +28,7 @@ export interface JudgeOptions {
   withoutLines?: boolean;
 }
 
-export interface Judgement {
+interface Judgement {
   findings: Finding[];
   applied: RuleName[];
   /** The policy that the next commit inherits. */

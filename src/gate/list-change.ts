@@ -29,7 +29,7 @@ export interface ListChange {
   problems: ListProblem[];
 }
 
-export interface ListOptions {
+interface ListOptions {
   policy: Policy;
   waivers: readonly Waiver[];
   /** Whether a list that was already unreadable is blamed again. */
@@ -52,10 +52,7 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
     gate.versions.readAll(await counterparts(gate, earlier, state, transition, policy), policy.statuses);
   const sides: FeatureList[][] = [];
   for (const parent of parents) sides.push(await read(parent));
-  const lists = await gate.versions.readAll(
-    state.lists.map((list) => list.readable),
-    policy.statuses,
-  );
+  const lists = await gate.states.listsIn(state, policy);
 
   const after = featuresOf(lists);
   const before = featuresOf(sides.flat());

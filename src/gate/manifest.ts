@@ -19,7 +19,7 @@ export const AGENT_SETTINGS = {
 };
 export type AgentName = keyof typeof AGENT_SETTINGS;
 
-export type GateFileKind = 'config' | 'launcher' | 'waiver' | 'shim' | 'hook' | 'lefthook' | 'agent' | 'workflow';
+type GateFileKind = 'config' | 'launcher' | 'waiver' | 'shim' | 'hook' | 'lefthook' | 'agent' | 'workflow';
 
 /** The last four kinds are shared with other tools, and are the gate's only as far as they mention it. */
 export function gateFileKind(path: string): GateFileKind | undefined {

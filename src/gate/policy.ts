@@ -31,7 +31,7 @@ export interface Policy {
 
 const BUILT_IN = statusesWith();
 
-export function policyOf(config: Config | undefined): Policy {
+function policyOf(config: Config | undefined): Policy {
   return {
     config,
     lists: config?.featureLists && unique(config.featureLists.map(repoPath)),

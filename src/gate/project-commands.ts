@@ -1,4 +1,4 @@
-import { isObject } from '../support/json.ts';
+import { isObject, objectIn } from '../support/json.ts';
 import type { Policy } from './policy.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -11,13 +11,9 @@ export interface ProjectCommand {
 
 /** A package.json that cannot be read has none. */
 export function scriptsIn(packageJson: string | undefined): Map<string, string> {
-  try {
-    const { scripts } = JSON.parse(packageJson ?? '{}');
-    const entries = Object.entries(isObject(scripts) ? scripts : {});
-    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
-  } catch {
-    return new Map();
-  }
+  const scripts = objectIn(packageJson)?.scripts;
+  const entries = Object.entries(isObject(scripts) ? scripts : {});
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
 export function projectCommands({ config }: Policy, packageJson: string | undefined): ProjectCommand[] {

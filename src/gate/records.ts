@@ -1,4 +1,5 @@
 // Writes the gate's records in the work tree: lists and waivers. It never touches the index.
+
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -14,10 +15,9 @@ import { editJson, type JsonEdit } from '../support/json-edit.ts';
 import { isUnfilled } from '../support/placeholders.ts';
 import { clip, decode } from '../support/text.ts';
 import type { Gate } from './context.ts';
-import { featuresOf } from './list-versions.ts';
+import { textOnDisk } from './disk.ts';
 import { WAIVER_FOLDER } from './manifest.ts';
-import type { TreeState } from './states.ts';
-import { headState, textOnDisk, type WorkingCopy } from './working-copy.ts';
+import { headState, type WorkingCopy } from './working-copy.ts';
 
 /** Atomic, and an existing file keeps its mode. */
 export function writeRecord({ root }: Repository, path: string, content: string | Buffer): void {
@@ -45,18 +45,13 @@ export function editFeature(
   writeRecord(repo, list.path, editJson(bytes.toString(), editsIn(list)));
 }
 
-export async function featuresIn({ versions }: Gate, { lists, policy }: TreeState): Promise<readonly Feature[]> {
-  const readable = lists.map((list) => list.readable);
-  return featuresOf(await versions.readAll(readable, policy.statuses));
-}
-
 /** The same feature in HEAD, paired as the judge pairs them. */
 export async function committedVersion(
   gate: Gate,
   { features }: WorkingCopy,
   feature: Feature,
 ): Promise<Feature | undefined> {
-  const { pairs } = pairFeatures(await featuresIn(gate, await headState(gate)), features);
+  const { pairs } = pairFeatures(await gate.states.featuresIn(await headState(gate)), features);
   return pairs.find(({ after }) => after === feature)?.before;
 }
 

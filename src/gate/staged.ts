@@ -10,7 +10,7 @@ import { noListError } from './locate.ts';
 import { type Transition, transitionOf } from './transition.ts';
 import type { Verdict } from './verdict.ts';
 
-export interface StagedOptions {
+interface StagedOptions {
   amend: boolean;
   message?: string | Promise<string>;
   /** A commit is judged in two halves, as git has the message only after pre-commit. */

@@ -1,11 +1,16 @@
 // What the gate knows about a tree: its policy and its lists.
+
 import { LIST_FOLDERS, LIST_NAMES } from '../features/discover.ts';
-import { lastTouch, readCommit } from '../git/commits.ts';
+import type { Feature } from '../features/feature.ts';
+import type { FeatureList } from '../features/read.ts';
+import { readCommit } from '../git/commits.ts';
 import { diffTree, type TreeChange } from '../git/diff.ts';
+import { lastTouch } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
 import { unique } from '../support/collections.ts';
 import type { Unreadable } from '../support/parse-json.ts';
 import type { ListVersions } from './list-versions.ts';
+import { featuresOf } from './list-versions.ts';
 import { type ListSlot, type Location, locateLists } from './locate.ts';
 import { CONFIG_FILE } from './manifest.ts';
 import { DEFAULT_POLICY, type Policy, readPolicy } from './policy.ts';
@@ -79,6 +84,18 @@ export class States {
       lists.push(oid ? await this.#inspect({ ...list, oid }, parent.policy) : list);
     }
     return { ...parent, tree, lists };
+  }
+
+  /** Where a list cannot be read, its last readable version. */
+  listsIn({ lists, policy }: TreeState, { statuses }: Policy = policy): Promise<FeatureList[]> {
+    return this.#versions.readAll(
+      lists.map((list) => list.readable),
+      statuses,
+    );
+  }
+
+  async featuresIn(state: TreeState): Promise<readonly Feature[]> {
+    return featuresOf(await this.listsIn(state));
   }
 
   namedLists(policy: Policy): string[] | undefined {

@@ -1,10 +1,10 @@
 // The handoff as it is on disk, and the facts for its generated block.
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+
 import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
 import { nextFeature } from '../features/select.ts';
-import { findCommit, lastTouch } from '../git/commits.ts';
+import { findCommit } from '../git/commits.ts';
 import { diffTree } from '../git/diff.ts';
+import { lastTouch } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
 import { uncommitted, visibleFiles } from '../git/work-tree.ts';
 import type { HandoffFacts } from '../handoff/block.ts';
@@ -12,23 +12,15 @@ import { handoffMatcher, mainHandoff } from '../handoff/find.ts';
 import { unique } from '../support/collections.ts';
 import type { PathTest } from '../support/paths.ts';
 import type { Gate } from './context.ts';
+import { filesOnDisk, textOnDisk } from './disk.ts';
 import { handoffSearch } from './handoff-edits.ts';
-import { featuresOf } from './list-versions.ts';
 import { projectCommands } from './project-commands.ts';
-import { textOnDisk, type WorkingCopy } from './working-copy.ts';
+import type { WorkingCopy } from './working-copy.ts';
 
-export interface Handoffs {
+interface Handoffs {
   /** The one to read and to write. It may not exist yet. */
   main: string;
   isHandoff: PathTest;
-}
-
-/** `folder` is '' or ends in a slash. */
-export function filesOnDisk({ root }: Repository, folder: string): string[] {
-  if (!existsSync(join(root, folder, '/'))) return [];
-  return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => folder + entry.name);
 }
 
 export async function handoffsOnDisk(repo: Repository, { policy, lists }: WorkingCopy): Promise<Handoffs> {
@@ -46,14 +38,12 @@ export async function handoffsOnDisk(repo: Repository, { policy, lists }: Workin
 
 /** "Newly" and "changed" count from the last commit that touched the handoff, and include uncommitted work. */
 export async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Handoffs): Promise<HandoffFacts> {
-  const { repo, states, versions } = gate;
+  const { repo, states } = gate;
   const [head, dirty] = await Promise.all([findCommit(repo, 'HEAD'), uncommitted(repo)]);
   const since = head && ((await lastTouch(repo, head.sha, [handoffs.main], 'any')) ?? head.sha);
   const earlier = since ? await states.at(since) : states.empty;
   const committed = head && since ? await diffTree(repo, earlier.tree, head.tree) : [];
-  const earlierLists = earlier.lists.map((list) => list.readable);
-  const earlierFeatures = featuresOf(await versions.readAll(earlierLists, earlier.policy.statuses));
-  const passedBefore = new Set(earlierFeatures.filter(isPassing).map(handleOf));
+  const passedBefore = new Set((await states.featuresIn(earlier)).filter(isPassing).map(handleOf));
   const passing = copy.features.filter(isPassing);
   const next = nextFeature(copy.features);
   return {

@@ -1,20 +1,22 @@
 // What a shift with no memory needs to know. It describes the files on disk, as those are what the shift works on.
+
 import { type Feature, isPassing } from '../features/feature.ts';
 import { type ListProblem, problemsIn } from '../features/problems.ts';
 import { nextFeature } from '../features/select.ts';
-import { type Commit, recentlyAdded, subjectOf } from '../git/commits.ts';
-import { latestCommits } from '../git/recent.ts';
+import { type Commit, latestCommits, subjectOf } from '../git/commits.ts';
+import { recentlyAdded } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Uncommitted, uncommitted } from '../git/work-tree.ts';
 import { digestHandoff, recentDecisions } from '../handoff/digest.ts';
 import { unique } from '../support/collections.ts';
 import { folderOf, nameOf } from '../support/paths.ts';
 import type { Gate } from './context.ts';
+import { contentOnDisk, filesOnDisk, textOnDisk } from './disk.ts';
 import { CONFIG_FILE, gateFileKind, WAIVER_FOLDER } from './manifest.ts';
-import { filesOnDisk, handoffsOnDisk } from './status-handoff.ts';
+import { handoffsOnDisk } from './status-handoff.ts';
 import type { Waiver } from './verdict.ts';
 import { readWaiver } from './waivers.ts';
-import { contentOnDisk, readWorkingCopy, textOnDisk, type WorkingCopy } from './working-copy.ts';
+import { readWorkingCopy, type WorkingCopy } from './working-copy.ts';
 
 const RECENT = { commits: 5, waivers: 3, decisions: 3 };
 const DIGEST_LENGTH = 1800;

@@ -6,7 +6,7 @@ import type { Gate } from './context.ts';
 import type { TreeState } from './states.ts';
 
 /** Staged content, a commit, or a whole range. */
-export interface Candidate {
+interface Candidate {
   tree: string;
   parents: string[];
   message?: string;

@@ -48,6 +48,20 @@ export interface Verdict {
   notes: string[];
 }
 
+export function emptyVerdict(): Verdict {
+  return {
+    findings: [],
+    commitsChecked: 0,
+    subjects: new Map(),
+    judged: new Set(),
+    features: [],
+    newlyPassing: [],
+    waivers: [],
+    commands: [],
+    notes: [],
+  };
+}
+
 export function isBlocking(finding: Finding): boolean {
   return finding.level === 'error' && !finding.waiver;
 }

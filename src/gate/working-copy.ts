@@ -1,24 +1,19 @@
 // The policy and the lists as they are on disk, for the commands that help with the work instead of judging a commit.
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { diffFeatures } from '../features/diff.ts';
+
 import { bestLists, LIST_FOLDERS, listRank } from '../features/discover.ts';
-import { type Feature, isPassing } from '../features/feature.ts';
+import type { Feature } from '../features/feature.ts';
 import { type FeatureList, readList } from '../features/read.ts';
 import { findCommit } from '../git/commits.ts';
-import type { Repository } from '../git/repository.ts';
 import { GateError } from '../support/errors.ts';
-import { LIMITS } from '../support/limits.ts';
 import type { Content, Unreadable } from '../support/parse-json.ts';
-import { decode, shellWord } from '../support/text.ts';
-import { type CommandOptions, checkCommands } from './commands.ts';
+import { shellWord } from '../support/text.ts';
 import type { Gate } from './context.ts';
+import { contentOnDisk, filesOnDisk, isOnDisk } from './disk.ts';
 import { featuresOf } from './list-versions.ts';
 import { noListError } from './locate.ts';
 import { CONFIG_FILE } from './manifest.ts';
 import { type Policy, readPolicy } from './policy.ts';
 import type { TreeState } from './states.ts';
-import type { Verdict } from './verdict.ts';
 
 export interface WorkingCopy {
   policy: Policy;
@@ -37,30 +32,6 @@ export async function readWorkingCopy(gate: Gate): Promise<WorkingCopy> {
   return { policy, lists, features: featuresOf(lists) };
 }
 
-/** Runs the project's commands and every passing feature's verify command in the work tree. Nothing is remembered. */
-export async function verifyWorkingCopy(
-  gate: Gate,
-  { policy, lists, features }: WorkingCopy,
-  only?: Pick<CommandOptions, 'verify' | 'project'>,
-): Promise<Verdict> {
-  const verdict: Verdict = {
-    findings: [],
-    commitsChecked: 0,
-    subjects: new Map(),
-    judged: new Set(),
-    features,
-    newlyPassing: [],
-    waivers: [],
-    commands: [],
-    notes: [],
-  };
-  const unchanged = diffFeatures(features, features, { pairs: [], added: [], removed: [] });
-  const setting = { policy, waivers: [], commit: null, lists, features: unchanged };
-  const options = { tree: undefined, remember: false, verify: features.filter(isPassing), ...only };
-  await checkCommands(gate, verdict, setting, options);
-  return verdict;
-}
-
 export async function headState({ repo, states }: Gate): Promise<TreeState> {
   const head = await findCommit(repo, 'HEAD');
   return head ? states.at(head.sha) : states.empty;
@@ -72,26 +43,9 @@ export async function policyOnDisk({ repo }: Gate): Promise<Policy> {
   return policy;
 }
 
-export function textOnDisk(repo: Repository, path: string): string | undefined {
-  const bytes = contentOnDisk(repo, path)?.bytes;
-  return bytes && decode(bytes);
-}
-
-/** As in a tree, a symbolic link is no file. */
-function isFile({ root }: Repository, path: string): boolean {
-  return existsSync(join(root, path)) && lstatSync(join(root, path)).isFile();
-}
-
-export function contentOnDisk(repo: Repository, path: string): Content | undefined {
-  if (!isFile(repo, path)) return undefined;
-  const file = join(repo.root, path);
-  const { size } = statSync(file);
-  return { size, bytes: size > LIMITS.fileBytes ? undefined : readFileSync(file) };
-}
-
 /** The choice that `locateLists` will make once the files are committed. */
 function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): string[] {
-  const present = (path: string | undefined): path is string => path !== undefined && isFile(repo, path);
+  const present = (path: string | undefined): path is string => path !== undefined && isOnDisk(repo, path);
   const named = states.namedLists(policy);
   if (named) {
     const found = named.map((name) => [name, head.lists.find((list) => list.named === name)?.path].find(present));
@@ -99,9 +53,9 @@ function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): s
     if (missing.length > 0) throw noListError({ missing, candidates: [] }, 'in the work tree');
     return found.filter(present);
   }
-  const candidates = LIST_FOLDERS.filter((folder) => existsSync(join(repo.root, folder, '/')))
-    .flatMap((folder) => readdirSync(join(repo.root, folder)).map((name) => folder + name))
-    .filter((path) => listRank(path) !== undefined && present(path));
+  const candidates = LIST_FOLDERS.flatMap((folder) => filesOnDisk(repo, folder)).filter(
+    (path) => listRank(path) !== undefined,
+  );
   const previous = head.lists.find((list) => list.readable)?.path;
   const [best, rival] = previous && candidates.includes(previous) ? [previous] : bestLists(candidates);
   const chosen = best && !rival ? best : previous;

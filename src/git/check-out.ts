@@ -31,7 +31,7 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
   mkdirSync(join(gitDir, 'info'), { recursive: true });
   if (existsSync(excludes)) appendFileSync(join(gitDir, 'info', 'exclude'), readFileSync(excludes));
   const copy = await openRepository(folder, env);
-  // No object is read through it, and an open reader would keep the gate from ending.
+  // No object is read through it, and on Windows a process in the snapshot would keep that from being removed.
   copy.objects.close();
   await restoreCheckOut(copy, tree);
 
@@ -40,9 +40,7 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
     const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(record) ?? [];
     // One that is not checked out in the work tree stays empty here too.
     if (!commit || !path || !existsSync(join(repo.root, path, '.git'))) continue;
-    const submodule = await openRepository(join(repo.root, path), env);
-    submodule.objects.close();
-    await checkOut(submodule, commit, join(folder, path), commit);
+    await checkOut(await openRepository(join(repo.root, path), env), commit, join(folder, path), commit);
   }
   return copy;
 }

@@ -1,6 +1,6 @@
 // Reads the arguments of a git command as git does: clusters, abbreviations, and values that only look like flags.
 
-export interface GitOption {
+interface GitOption {
   /** The long name, without dashes. */
   name: string;
   value?: string;

@@ -44,17 +44,25 @@ export async function treeOf(repo: Repository, commit: string | undefined): Prom
   return commit ? (await readCommit(repo, commit)).tree : repo.trees.empty;
 }
 
+const COMMIT_FORMAT = ['--encoding=UTF-8', '--format=%T %ct %P%n%B%x00'];
+
 /** Parents before children. `selection` is as for `git rev-list`, and `excluded` may be any number of commits. */
 export async function listCommits(
   repo: Repository,
   selection: readonly string[],
   excluded: readonly string[] = [],
 ): Promise<Commit[]> {
-  const format = ['--encoding=UTF-8', '--format=%T %ct %P%n%B%x00'];
   const input = excluded.map((commit) => `^${commit}\n`).join('');
   return parseCommits(
-    await repo.query(['rev-list', '--reverse', '--topo-order', ...format, ...selection, '--stdin', '--'], { input }),
+    await repo.query(['rev-list', '--reverse', '--topo-order', ...COMMIT_FORMAT, ...selection, '--stdin', '--'], {
+      input,
+    }),
   );
+}
+
+/** Newest first. A branch without a commit has none. */
+export async function latestCommits(repo: Repository, count: number): Promise<Commit[]> {
+  return parseCommits(await repo.query(['rev-list', `-${count}`, ...COMMIT_FORMAT, '--ignore-missing', 'HEAD', '--']));
 }
 
 export function parseCommits(output: string): Commit[] {
@@ -77,25 +85,4 @@ export async function independent(repo: Repository, commits: readonly string[]):
   if (commits.length < 2) return [...commits];
   const kept = new Set(records(await repo.query(['merge-base', '--independent', ...commits]), '\n'));
   return commits.filter((commit) => kept.has(commit));
-}
-
-/** `git log`, with every setting that could change its output overruled. */
-const NAMES_LOG = ['log', '--name-only', '--no-follow', '--no-show-signature', '--no-color', '--encoding=UTF-8'];
-
-/** The latest commit on the first-parent line that touched one of the paths, or that added or deleted one. */
-export async function lastTouch(
-  repo: Repository,
-  commit: string,
-  paths: readonly string[],
-  kind: 'any' | 'added-or-deleted',
-): Promise<string | undefined> {
-  const filter = kind === 'any' ? [] : ['--diff-filter=AD', '--no-renames', '--diff-merges=first-parent', '--root'];
-  const args = [...NAMES_LOG, '-1', '--first-parent', '--format=%H', ...filter];
-  return /^[0-9a-f]+/.exec(await repo.query([...args, commit, '--', ...paths]))?.[0];
-}
-
-/** When each of the latest files under a folder was added, newest first. */
-export async function recentlyAdded(repo: Repository, folder: string, commits: number): Promise<string[]> {
-  const args = [...NAMES_LOG, `-${commits}`, '-z', '--format=', '--diff-filter=A'];
-  return records(await repo.query([...args, 'HEAD', '--', folder]), '\0');
 }

@@ -1,3 +1,4 @@
+// Which commits touched which paths.
 import { records } from './process.ts';
 import type { Repository } from './repository.ts';
 
@@ -5,4 +6,33 @@ import type { Repository } from './repository.ts';
 export async function commitsTouching(repo: Repository, paths: readonly string[], most: number): Promise<string[]> {
   if (paths.length === 0) return [];
   return records(await repo.query(['rev-list', `--max-count=${most}`, 'HEAD', '--', ...paths]), '\n');
+}
+
+/** `git log`, with every setting that could change its output overruled. */
+const NAMES_LOG = ['log', '--name-only', '--no-follow', '--no-show-signature', '--no-color', '--encoding=UTF-8'];
+
+/** The latest commit on the first-parent line that touched one of the paths, or that added or deleted one. */
+export async function lastTouch(
+  repo: Repository,
+  commit: string,
+  paths: readonly string[],
+  kind: 'any' | 'added-or-deleted',
+): Promise<string | undefined> {
+  const filter = kind === 'any' ? [] : ['--diff-filter=AD', '--no-renames', '--diff-merges=first-parent', '--root'];
+  const args = [...NAMES_LOG, '-1', '--first-parent', '--format=%H', ...filter];
+  return /^[0-9a-f]+/.exec(await repo.query([...args, commit, '--', ...paths]))?.[0];
+}
+
+/** When each of the latest files under a folder was added, newest first. */
+export async function recentlyAdded(repo: Repository, folder: string, commits: number): Promise<string[]> {
+  const args = [...NAMES_LOG, `-${commits}`, '-z', '--format=', '--diff-filter=A'];
+  return records(await repo.query([...args, 'HEAD', '--', folder]), '\0');
+}
+
+/** The paths of the commits that were made after `base` and not before `time`, in seconds since 1970. */
+export async function pathsCommittedSince(repo: Repository, base: string | undefined, time: number): Promise<string[]> {
+  const selection = [`--max-age=${time}`, '--no-merges', '--ignore-missing', 'HEAD', ...(base ? [`^${base}`] : [])];
+  const input = await repo.query(['rev-list', ...selection, '--']);
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--root', '--no-commit-id', '--name-only'];
+  return input ? records(await repo.query(args, { input }), '\0') : [];
 }

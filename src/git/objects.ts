@@ -1,4 +1,5 @@
-import type { Writable } from 'node:stream';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { GateError } from '../support/errors.ts';
 import { LIMITS } from '../support/limits.ts';
 import { batchParser, type GitObject } from './batch-parser.ts';
@@ -15,18 +16,20 @@ export class ObjectStore {
   readonly #place: GitPlace;
   readonly #waiting: Request[] = [];
   readonly #early = new Map<string, Promise<GitObject>>();
-  #input: Writable | undefined;
+  #git: ChildProcessWithoutNullStreams | undefined;
   #unsent = '';
 
   constructor(place: GitPlace) {
     this.#place = place;
-    this.#input = this.#start();
+    this.#git = this.#start();
+    this.#holdProcess(false);
   }
 
   /** `name` is anything that git can resolve. Bytes past `limit` are dropped as they arrive. */
   find(name: string, limit: number = LIMITS.fileBytes): Promise<GitObject | undefined> {
     if (/[\n\r\0]/.test(name)) return Promise.resolve(undefined);
-    this.#input ??= this.#start();
+    this.#git ??= this.#start();
+    if (this.#waiting.length === 0) this.#holdProcess(true);
     // Requests made in one turn go out in one write.
     if (this.#unsent === '') process.nextTick(() => this.#send());
     this.#unsent += `${name}\n`;
@@ -49,8 +52,8 @@ export class ObjectStore {
   }
 
   close(): void {
-    this.#input?.end();
-    this.#input = undefined;
+    this.#git?.stdin.end();
+    this.#git = undefined;
   }
 
   async #require(oid: string, limit: number): Promise<GitObject> {
@@ -63,23 +66,32 @@ export class ObjectStore {
   }
 
   #send(): void {
-    this.#input?.write(this.#unsent);
+    this.#git?.stdin.write(this.#unsent);
     this.#unsent = '';
   }
 
-  #start(): Writable {
+  /** While it owes no answer, the reader must not keep the gate from ending, whether or not it is closed. */
+  #holdProcess(hold: boolean): void {
+    const git = this.#git;
+    for (const handle of git ? [git, git.stdout as Socket, git.stderr as Socket] : []) handle[hold ? 'ref' : 'unref']();
+  }
+
+  #start(): ChildProcessWithoutNullStreams {
     const { child, ended } = startGit(this.#place, ['cat-file', '--batch']);
     child.stdout.on(
       'data',
       batchParser(
         () => this.#waiting[0]?.limit ?? 0,
-        (object) => this.#waiting.shift()?.resolve(object),
+        (object) => {
+          this.#waiting.shift()?.resolve(object);
+          if (this.#waiting.length === 0) this.#holdProcess(false);
+        },
       ),
     );
     ended.catch((error: unknown) => {
-      this.#input = undefined;
+      this.#git = undefined;
       for (const request of this.#waiting.splice(0)) request.reject(error);
     });
-    return child.stdin;
+    return child;
   }
 }

@@ -3,7 +3,7 @@ import { findCommit, mergeBases, readCommit } from './commits.ts';
 import { records } from './process.ts';
 import type { Repository } from './repository.ts';
 
-export interface Revisions {
+interface Revisions {
   head: string;
   /** Undefined for a single revision. */
   base: string | undefined;

@@ -4,13 +4,13 @@ import { folderOf, nameOf } from '../support/paths.ts';
 import { decode } from '../support/text.ts';
 import type { ObjectStore } from './objects.ts';
 
-export interface TreeEntry {
+interface TreeEntry {
   /** A symbolic link is no file: what it points to is not committed with it. */
   kind: 'file' | 'folder' | 'other';
   oid: string;
 }
 
-export type Listing = ReadonlyMap<string, TreeEntry>;
+type Listing = ReadonlyMap<string, TreeEntry>;
 
 const FORMATS = {
   sha1: { oidBytes: 20, emptyTree: '4b825dc642cb6eb9a060e54bf8d69288fbee4904' },

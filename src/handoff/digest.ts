@@ -13,7 +13,7 @@ function show({ title, body }: Section): string {
 }
 
 /** The entries of a log, newest first, whichever way it is written. Empty for a file that is no log. */
-export function logEntries(sections: readonly Section[]): Section[] {
+function logEntries(sections: readonly Section[]): Section[] {
   const stamped = sections.filter((section) => ENTRY_STAMP.test(section.title));
   const depth = stamped.reduce((least, section) => Math.min(least, section.depth), Infinity);
   const entries = stamped.filter((section) => section.depth === depth);

@@ -1,5 +1,5 @@
 // The sections of a handoff: Markdown headings, bold or "Name:" labels, or the keys of a JSON file.
-import { isObject, stringsIn } from '../support/json.ts';
+import { objectIn, stringsIn } from '../support/json.ts';
 import { isUnfilled, substance } from '../support/placeholders.ts';
 import { lines } from '../support/text.ts';
 import { writtenPart } from './block.ts';
@@ -25,8 +25,8 @@ const LONGEST_TITLE = 200;
 
 /** `labels` are the titles that count as a section when a plain line starts with them. */
 export function sectionsOf(handoff: string, labels: readonly string[] = []): Section[] {
-  const fromJson = jsonSections(handoff);
-  if (fromJson) return fromJson;
+  const fromJson = objectIn(handoff);
+  if (fromJson) return Object.entries(fromJson).map(([title, inner]) => ({ title, depth: 1, body: stringsIn(inner) }));
   const wanted = new Set(labels.map(substance));
   const all = lines(withoutComments(writtenPart(handoff)));
   const sections: Section[] = [];
@@ -60,16 +60,6 @@ function headingOf(line: string, nextLine: string, labels: ReadonlySet<string>):
 function withoutComments(text: string): string {
   const [first = '', ...rest] = text.split('<!--');
   return first + rest.map((part) => part.slice(part.includes('-->') ? part.indexOf('-->') + 3 : 0)).join('');
-}
-
-function jsonSections(handoff: string): Section[] | undefined {
-  try {
-    const value: unknown = JSON.parse(handoff);
-    if (!isObject(value)) return undefined;
-    return Object.entries(value).map(([title, inner]) => ({ title, depth: 1, body: stringsIn(inner) }));
-  } catch {
-    return undefined;
-  }
 }
 
 /** A title may carry a number, an emoji, a date or a remark in brackets. */

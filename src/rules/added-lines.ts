@@ -2,7 +2,7 @@ import { surplus } from '../support/collections.ts';
 import { lines } from '../support/text.ts';
 import type { Change } from './rule.ts';
 
-export interface AddedLine {
+interface AddedLine {
   file: string;
   line: number;
   text: string;

@@ -16,7 +16,7 @@ import { dirname, join } from 'node:path';
 import { nameOf, pathMatcher, repoPath } from '../support/paths.ts';
 import { pathInside } from './environment.ts';
 
-export interface Loan {
+interface Loan {
   root: string;
   snapshot: string;
 }

@@ -1,9 +1,11 @@
 // Runs commands on exactly one tree, or on the work tree as it is.
+
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
+import { digest } from '../support/digest.ts';
 import { commandEnvironment } from './environment.ts';
 import { type Guard, guarded } from './guard.ts';
-import { digest, Memory } from './memory.ts';
+import { Memory } from './memory.ts';
 import { Output } from './output.ts';
 import { runProcess } from './process.ts';
 import { newSnapshotFolder, removeSnapshot } from './snapshot-folder.ts';

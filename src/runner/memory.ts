@@ -1,14 +1,11 @@
 // Green results, as one empty file for each tree and command. Linked work trees share them and need no lock.
-import { createHash } from 'node:crypto';
+
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
+import { digest } from '../support/digest.ts';
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 function isFresh(file: string): boolean {
   const written = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;

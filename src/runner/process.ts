@@ -2,7 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import type { Guard } from './guard.ts';
 
-export interface Launch {
+interface Launch {
   run: string;
   cwd: string;
   env: NodeJS.ProcessEnv;

@@ -1,6 +1,4 @@
-import { clip, printable } from '../support/text.ts';
-
-const CLEAR_LINE = '\r\x1b[K';
+import { CLEAR_LINE, clip, printable } from '../support/text.ts';
 
 /** On a terminal, shows what is running and for how long, on one line that is gone afterwards. */
 export async function withTicker<Result>(label: string, job: () => Promise<Result>): Promise<Result> {

@@ -22,7 +22,7 @@ export interface Subject {
   runs: readonly string[];
 }
 
-export interface Site {
+interface Site {
   repo: Repository;
   /** The paths that made a snapshot necessary. None in the work tree. */
   forcedBy: string[];

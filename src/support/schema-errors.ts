@@ -2,7 +2,7 @@ import type { ErrorObject, ValidateFunction } from 'ajv';
 import type { JsonPath } from './json.ts';
 import { type Content, parseJson, type Unreadable } from './parse-json.ts';
 
-export interface SchemaProblem {
+interface SchemaProblem {
   at: JsonPath;
   /** Worded to follow the name of the value at `at`. */
   complaint: string;

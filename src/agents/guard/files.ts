@@ -1,10 +1,11 @@
 // Which changes to files would change the gate.
+
 import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/manifest.ts';
-import { isObject, sameJson } from '../../support/json.ts';
+import { isObject, objectIn, sameJson } from '../../support/json.ts';
 import { lines } from '../../support/text.ts';
 import { editsConfig, editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
 import type { FileEdit } from './edits.ts';
-import { filesReached, objectIn, type Place, PRE_COMMIT_CONFIG, placeOf, schemaAt, textAt } from './places.ts';
+import { filesReached, type Place, PRE_COMMIT_CONFIG, placeOf, schemaAt, textAt } from './places.ts';
 
 /** Untracked files that decide whether the gate runs, and what it remembers. */
 const MACHINERY = /^\.git\/(?:config$|harness-gate)|(?:^|\/)node_modules\/harness-gate\/./;

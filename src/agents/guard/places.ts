@@ -1,4 +1,5 @@
 // From a path as an agent gives it to the files of the gate that it may reach.
+
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import {
@@ -9,7 +10,7 @@ import {
   WAIVER_FOLDER,
   WORKFLOW_FOLDER,
 } from '../../gate/manifest.ts';
-import { isObject, type JsonObject } from '../../support/json.ts';
+import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';
 
@@ -50,16 +51,6 @@ export function isFolder(file: string): boolean {
 export function textAt({ root, path }: Place): string {
   const file = join(root, path);
   return existsSync(file) && statSync(file).isFile() ? decode(readFileSync(file)).replaceAll('\r\n', '\n') : '';
-}
-
-/** Undefined for anything but a JSON object. */
-export function objectIn(text: string | undefined): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? '');
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The team's own schema, if the config names one. */

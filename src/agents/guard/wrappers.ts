@@ -34,7 +34,7 @@ const WRAPPERS = new Map<string, Wrapper>(
   }),
 );
 
-export interface Unwrapped {
+interface Unwrapped {
   inner: Invocation;
   /** `NAME=value` words that the wrapper sets. */
   assignments: string[];

@@ -1,4 +1,5 @@
 // What a file says about the gate, by its kind.
+import { objectIn } from '../../support/json.ts';
 import { gateFileKind, mentionsGate, WORKFLOW_FILE } from '../manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 import { hookFacts, scriptFact } from './hook-facts.ts';
@@ -16,13 +17,5 @@ export async function fileFacts(file: string, text: string): Promise<Fact[]> {
 
 /** A JSON file whose layout does not matter. */
 export function jsonFact(file: string, text: string): Fact {
-  return { file, name: file, value: canonical(parsed(text) ?? text) };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return { file, name: file, value: canonical(objectIn(text) ?? text) };
 }

@@ -5,7 +5,6 @@ import { nameOf } from '../../support/paths.ts';
 import { threeWay } from '../../support/three-way.ts';
 import type { ChangedPath } from '../changed-paths.ts';
 import type { Gate } from '../context.ts';
-import { featuresOf } from '../list-versions.ts';
 import { CONFIG_FILE, gateFileKind } from '../manifest.ts';
 import { projectCommands } from '../project-commands.ts';
 import type { TreeState } from '../states.ts';
@@ -43,12 +42,7 @@ export async function findWeakenings(
   const packages = touched
     .filter(({ path, after }) => nameOf(path) === 'package.json' && after)
     .map(({ path }) => path);
-  const features = featuresOf(
-    await gate.versions.readAll(
-      parent.lists.map((list) => list.readable),
-      parent.policy.statuses,
-    ),
-  );
+  const features = await gate.states.featuresIn(parent);
   // Commands that the config no longer names are reported there, and not again for each script that they reached.
   const standing = [
     ...features.map((feature) => feature.verify).filter(isDefined),

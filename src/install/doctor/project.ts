@@ -1,9 +1,11 @@
 // The config, the list, the handoff and the commands.
+
 import type { Gate } from '../../gate/context.ts';
+import { textOnDisk } from '../../gate/disk.ts';
 import { CONFIG_FILE } from '../../gate/manifest.ts';
 import { levelOf, type Policy } from '../../gate/policy.ts';
 import { type ProjectCommand, projectCommands, scriptsIn } from '../../gate/project-commands.ts';
-import { policyOnDisk, readWorkingCopy, textOnDisk } from '../../gate/working-copy.ts';
+import { policyOnDisk, readWorkingCopy } from '../../gate/working-copy.ts';
 import { inGitShell } from '../../git/set-up.ts';
 import { visibleFiles } from '../../git/work-tree.ts';
 import { RULE_NAMES } from '../../rules/index.ts';

@@ -17,7 +17,7 @@ export const HUSKY_FOLDER = '.husky';
  * Through the gate, as pnpm does not expose a dependency's own dependencies and husky works only in the git root.
  * A production install has no gate, and `true` is no command on Windows.
  */
-export const PREPARE = 'harness-gate husky || exit 0';
+const PREPARE = 'harness-gate husky || exit 0';
 
 export function preparesHooks(npmPackage: NpmPackage): boolean {
   return /\bhusky\b/.test(scriptsOf(npmPackage).get('prepare') ?? '');

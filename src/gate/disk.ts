@@ -1,0 +1,32 @@
+// Files in the work tree. Only the commands that help with the work read these; a verdict never does.
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import { LIMITS } from '../support/limits.ts';
+import type { Content } from '../support/parse-json.ts';
+import { decode } from '../support/text.ts';
+
+/** As in a tree, a symbolic link is no file. */
+export function isOnDisk({ root }: Repository, path: string): boolean {
+  return existsSync(join(root, path)) && lstatSync(join(root, path)).isFile();
+}
+
+/** `folder` is '' or ends in a slash. */
+export function filesOnDisk({ root }: Repository, folder: string): string[] {
+  if (!existsSync(join(root, folder, '/'))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => folder + entry.name);
+}
+
+export function contentOnDisk(repo: Repository, path: string): Content | undefined {
+  if (!isOnDisk(repo, path)) return undefined;
+  const file = join(repo.root, path);
+  const { size } = statSync(file);
+  return { size, bytes: size > LIMITS.fileBytes ? undefined : readFileSync(file) };
+}
+
+export function textOnDisk(repo: Repository, path: string): string | undefined {
+  const bytes = contentOnDisk(repo, path)?.bytes;
+  return bytes && decode(bytes);
+}
