@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { auditCommits } from '../gate/audit.ts';
 import { withGate } from '../gate/context.ts';
 import { isOk } from '../gate/verdict.ts';
@@ -13,6 +14,8 @@ const REDRAW_MS = 100;
 
 export function audit(range: string | undefined, options: { format: string; list?: string }): Promise<number> {
   const { format } = options;
+  // Node 20 optimises functions so early that compiling the judge costs more than a replay spends in it.
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=1000000');
   return withGate(options, async (gate) => {
     const { head, base } = await resolveRange(gate.repo, range ?? 'HEAD');
     const commits = await listCommits(gate.repo, [head], base ? [base] : []);

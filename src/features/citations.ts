@@ -13,8 +13,7 @@ export interface Citations {
 /** Indexes the IDs once, as a replay reads many messages against one list. */
 export function citationReader(features: readonly Feature[]): (message: string) => Citations {
   const numbered = new Set(features.filter(isNumbered).map(({ label }) => Number(label)));
-  // "007" is no pull request, so it also counts without a word.
-  const named = indexIds(features.filter((one) => !isNumbered(one) || /^0\d/.test(one.label)).map(({ key }) => key));
+  const named = indexIds((numbered.size > 0 ? features.filter(needsNoWord) : features).map(({ key }) => key));
 
   return (message) => {
     const text = keyOf(squeeze(message));
@@ -29,6 +28,11 @@ export function citationReader(features: readonly Feature[]): (message: string) 
       citesAny: () => ids.size > 0 || numbers.size > 0 || (numbered.size > 0 && features.some(isQuoted)),
     };
   };
+}
+
+/** "007" is no pull request, so it also counts without a word. */
+function needsNoWord(feature: Feature): boolean {
+  return !isNumbered(feature) || /^0\d/.test(feature.label);
 }
 
 const quotations = new WeakMap<Feature, string[]>();

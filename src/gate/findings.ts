@@ -60,11 +60,7 @@ async function linesIn(
   for (const list of lists) {
     const inList = byList.get(list.path);
     if (!inList) continue;
-    const { linesOf } = await import('../support/json-source.ts');
-    const numbers = linesOf(
-      list.text,
-      inList.map(({ feature, at = [] }) => [...(feature?.at ?? []), ...at]),
-    );
+    const numbers = (await import('../features/lines.ts')).linesInList(list, inList);
     for (const [index, one] of inList.entries()) lines.set(one, numbers[index]);
   }
   return lines;

@@ -50,9 +50,10 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
       : await gate.states.next(parents[0], transition.state.tree, diff, policy);
   const read = async (earlier: TreeState): Promise<FeatureList[]> =>
     gate.versions.readAll(await counterparts(gate, earlier, state, transition, policy), policy.statuses);
-  const sides: FeatureList[][] = [];
-  for (const parent of parents) sides.push(await read(parent));
   const lists = await gate.states.listsIn(state, policy);
+  const sides: FeatureList[][] = [];
+  // Most commits leave the lists alone.
+  for (const parent of parents) sides.push(parent.lists === state.lists ? lists : await read(parent));
 
   const after = featuresOf(lists);
   const before = featuresOf(sides.flat());

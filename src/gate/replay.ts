@@ -1,6 +1,10 @@
 // Walks commits in order, with git reading ahead of the judge.
+
 import { type Commit, treeOf } from '../git/commits.ts';
 import { diffTrees, type TreeChange } from '../git/diff.ts';
+import { isHandoffName } from '../handoff/find.ts';
+import { isDefined, unique } from '../support/collections.ts';
+import { nameOf } from '../support/paths.ts';
 import type { Gate } from './context.ts';
 import { isScanned, LARGEST_SCANNED_FILE } from './marked-files.ts';
 import { type Transition, transitionOf } from './transition.ts';
@@ -10,6 +14,14 @@ const FIRST_DIFF = 128;
 const LARGEST_DIFF = 2048;
 const COMMITS_AHEAD = 16;
 const MOST_FILES_AHEAD = 8;
+
+/** Files are scanned as they are afterwards. Beside a change to a list, a handoff is also compared with its old text. */
+function likelyRead(diff: readonly TreeChange[]): string[] {
+  const files = diff.slice(0, MOST_FILES_AHEAD).filter(isScanned);
+  const mayPass = files.some(({ path }) => path.endsWith('.json'));
+  const compared = mayPass ? files.filter(({ path }) => isHandoffName(nameOf(path))) : [];
+  return [...files.map(({ after }) => after), ...compared.map(({ before }) => before)].filter(isDefined);
+}
 
 /** `commits` has parents before children. */
 export async function replay(
@@ -26,9 +38,7 @@ export async function replay(
     return diffTrees(repo, pairs);
   };
   const readAhead = (diffs: readonly TreeChange[][]): (() => void)[] =>
-    diffs
-      .flatMap((diff) => diff.slice(0, MOST_FILES_AHEAD).filter(isScanned))
-      .map(({ after = '' }) => repo.objects.readAhead(after, LARGEST_SCANNED_FILE));
+    unique(diffs.flatMap(likelyRead)).map((oid) => repo.objects.readAhead(oid, LARGEST_SCANNED_FILE));
 
   let upcoming = diffsOf(commits.slice(0, FIRST_DIFF));
   for (let start = 0; start < commits.length; ) {

@@ -78,6 +78,7 @@ export class States {
       ({ path, before, after, isFile }) => path === CONFIG_FILE || !before || !after || !isFile,
     );
     if (reshaped || imposed || parent === this.empty) return this.#read(parent, tree, changes, imposed);
+    if (relevant.length === 0) return { ...parent, tree };
     const lists: ListSlot[] = [];
     for (const list of parent.lists) {
       const oid = relevant.find(({ path }) => path === list.path)?.after;

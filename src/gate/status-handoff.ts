@@ -11,6 +11,7 @@ import type { HandoffFacts } from '../handoff/block.ts';
 import { handoffMatcher, mainHandoff } from '../handoff/find.ts';
 import { unique } from '../support/collections.ts';
 import type { PathTest } from '../support/paths.ts';
+import { inNumberOrder } from '../support/text.ts';
 import type { Gate } from './context.ts';
 import { filesOnDisk, textOnDisk } from './disk.ts';
 import { handoffSearch } from './handoff-edits.ts';
@@ -31,8 +32,9 @@ export async function handoffsOnDisk(repo: Repository, { policy, lists }: Workin
   // A configured glob or folder may reach deeper, which takes another git process to find.
   const found = nearby.length === 0 && policy.handoffFiles ? (await visibleFiles(repo)).filter(isHandoff) : nearby;
   // Of logs that differ in a date or a number, the latest.
-  const order = (path: string): string => path.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
-  const numbered = found.filter((path) => /\d/.test(path)).sort((left, right) => (order(left) < order(right) ? 1 : -1));
+  const numbered = found
+    .filter((path) => /\d/.test(path))
+    .sort((left, right) => (inNumberOrder(left) < inNumberOrder(right) ? 1 : -1));
   return { main: mainHandoff([...found.filter((path) => !/\d/.test(path)), ...numbered]) ?? fallback, isHandoff };
 }
 

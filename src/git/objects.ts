@@ -48,7 +48,7 @@ export class ObjectStore {
     // A failure is reported by the `read` that needs the object.
     object.catch(() => {});
     this.#early.set(oid, object);
-    return () => void this.#early.delete(oid);
+    return () => void (this.#early.get(oid) === object && this.#early.delete(oid));
   }
 
   close(): void {

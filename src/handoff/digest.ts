@@ -1,5 +1,5 @@
 // What the next shift needs from a handoff.
-import { lines, truncate } from '../support/text.ts';
+import { inNumberOrder, lines, truncate } from '../support/text.ts';
 import { writtenPart } from './block.ts';
 import { isFilled, type Section, sectionsOf } from './sections.ts';
 
@@ -18,7 +18,7 @@ function logEntries(sections: readonly Section[]): Section[] {
   const depth = stamped.reduce((least, section) => Math.min(least, section.depth), Infinity);
   const entries = stamped.filter((section) => section.depth === depth);
   const [first, last] = [entries[0], entries.at(-1)].map((entry) => ENTRY_STAMP.exec(entry?.title ?? '')?.[0] ?? '');
-  return (first ?? '').localeCompare(last ?? '', 'en', { numeric: true }) > 0 ? entries : entries.reverse();
+  return inNumberOrder(first ?? '') > inNumberOrder(last ?? '') ? entries : entries.reverse();
 }
 
 /** The latest entry of a log, or else the risks and the next step, or else the end of the file. */

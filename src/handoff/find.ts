@@ -5,6 +5,10 @@ export const DEFAULT_HANDOFF = 'session-handoff.md';
 
 const HANDOFF_NAME = /^(?:[^/]*(?:hand-?off|progress)[^/]*|progress\/.+)\.(?:md|txt|json)$/i;
 
+export function isHandoffName(pathInFolder: string): boolean {
+  return HANDOFF_NAME.test(pathInFolder);
+}
+
 /** The folders in which handoffs are looked for without config. */
 export function handoffFolders(lists: readonly string[]): string[] {
   return unique(['', ...lists.map(folderOf)]);
@@ -17,7 +21,7 @@ export async function handoffMatcher(
   const folders = handoffFolders(lists);
   const isHandoff: PathTest = configured
     ? await pathMatcher(configured)
-    : (path) => folders.some((folder) => path.startsWith(folder) && HANDOFF_NAME.test(path.slice(folder.length)));
+    : (path) => folders.some((folder) => path.startsWith(folder) && isHandoffName(path.slice(folder.length)));
   return (path) => isHandoff(path) && !lists.includes(path);
 }
 

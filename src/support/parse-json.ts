@@ -20,22 +20,35 @@ export interface DuplicateKey {
   line: number;
 }
 
+/** An object, and where it stands in the text. */
+export interface Span {
+  value: unknown;
+  start: number;
+  end: number;
+  depth: number;
+}
+
 export interface JsonDocument {
   text: string;
   value: unknown;
   duplicateKeys: DuplicateKey[];
+  /** By object. Only from `reparseText`. */
+  spans?: ReadonlyMap<unknown, Span>;
 }
 
 export function contentOf(bytes: Buffer): Content {
   return { size: bytes.length, bytes };
 }
 
-export async function parseJson({ size, bytes }: Content): Promise<JsonDocument | Unreadable> {
+export async function parseJson({ size, bytes }: Content, parse = parseText): Promise<JsonDocument | Unreadable> {
   if (!bytes || size > LIMITS.fileBytes) {
     return { cause: `is ${megabytes(size)}, over the limit of ${megabytes(LIMITS.fileBytes)}` };
   }
   if (!isUtf8(bytes)) return { cause: 'is not UTF-8 text (it may be saved as UTF-16 or in a legacy code page)' };
-  const text = decode(bytes);
+  return parse(decode(bytes));
+}
+
+export async function parseText(text: string): Promise<JsonDocument | Unreadable> {
   let value: unknown;
   try {
     value = JSON.parse(text);

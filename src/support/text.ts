@@ -12,7 +12,7 @@ export function normalized(text: string, form: 'NFC' | 'NFKC' = 'NFC'): string {
 
 /** The same string for texts that differ only in whitespace or Unicode composition. */
 export function squeeze(text: string): string {
-  return normalized(text).replace(/\s+/g, ' ').trim();
+  return /[^ -~]| {2}/.test(text) ? normalized(text).replace(/\s+/g, ' ').trim() : text.trim();
 }
 
 /** The same string for names that differ only in letter case, `-`, `_` or spaces. */
@@ -20,6 +20,11 @@ export function fold(name: string): string {
   return normalized(name)
     .toLowerCase()
     .replace(/[-_\s]/g, '');
+}
+
+/** A key under which "9" sorts before "10". A collator would do it too, and takes 7 ms to load. */
+export function inNumberOrder(text: string): string {
+  return text.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
 }
 
 export function truncate(text: string, length: number): string {
