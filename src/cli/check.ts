@@ -1,7 +1,7 @@
 import { checkCommands } from '../gate/commands.ts';
 import { type Gate, withGate } from '../gate/context.ts';
 import { judgeRange } from '../gate/range.ts';
-import { judgeStaged } from '../gate/staged.ts';
+import { judgeStaged, stagedChange } from '../gate/staged.ts';
 import type { Verdict } from '../gate/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { resolveRange } from '../git/revisions.ts';
@@ -25,7 +25,7 @@ export function check(range: string | undefined, options: CheckOptions): Promise
   return withGate(options, async (gate) => {
     const commands = options.commands ? (remember ? 'remember' : 'run') : 'skip';
     const verdict = await (range === undefined
-      ? judgeStaged(gate, { amend, message, commands })
+      ? judgeStaged(gate, await stagedChange(gate, amend), { message, commands })
       : checkRange(gate, range, options));
     return printVerdict(verdict, options.format);
   });

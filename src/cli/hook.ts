@@ -1,17 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { judgeContent, judgeMessage } from '../gate/commit-hooks.ts';
 import { type Gate, withGate } from '../gate/context.ts';
 import { GIT_HOOKS, type GitHook } from '../gate/manifest.ts';
-import { judgeStaged } from '../gate/staged.ts';
 import type { Verdict } from '../gate/verdict.ts';
-import { findCaller, isAmend } from '../git/caller.ts';
-import { storedMessage } from '../git/stored-message.ts';
 import { GateError } from '../support/errors.ts';
 
-async function content(gate: Gate): Promise<Verdict[]> {
-  return [
-    await judgeStaged(gate, { amend: await isAmend(gate.repo, findCaller()), half: 'content', commands: 'remember' }),
-  ];
-}
+const content = async (gate: Gate): Promise<Verdict[]> => [await judgeContent(gate)];
 
 const HOOKS: Record<GitHook, (gate: Gate, args: string[]) => Promise<Verdict[]>> = {
   'pre-commit': content,
@@ -19,10 +13,7 @@ const HOOKS: Record<GitHook, (gate: Gate, args: string[]) => Promise<Verdict[]>>
   'commit-msg': async (gate, [file]) => {
     if (!file)
       throw new GateError('commit-msg was not given the message file.', 'end its hook line with: hook commit-msg "$1"');
-    const caller = findCaller();
-    const amend = await isAmend(gate.repo, caller);
-    const message = storedMessage(gate.repo, file, caller);
-    return [await judgeStaged(gate, { amend, message, half: 'message', commands: 'skip' })];
+    return [await judgeMessage(gate, file)];
   },
   'pre-push': async (gate, [remote = '']) =>
     (await import('../gate/push.ts')).judgePush(gate, remote, readFileSync(0, 'utf8')),

@@ -1,7 +1,6 @@
 import { pendingParents } from '../git/pending.ts';
 import { stagedTree } from '../git/work-tree.ts';
 import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
-
 import { checkCommands } from './commands.ts';
 import type { Gate } from './context.ts';
 import { policyNotes, requirePolicy } from './invalid-config.ts';
@@ -11,8 +10,7 @@ import { type Transition, transitionOf } from './transition.ts';
 import type { Verdict } from './verdict.ts';
 
 interface StagedOptions {
-  amend: boolean;
-  message?: string | Promise<string>;
+  message?: string;
   /** A commit is judged in two halves, as git has the message only after pre-commit. */
   half?: 'content' | 'message';
   commands: 'skip' | 'run' | 'remember';
@@ -26,14 +24,18 @@ function messageRules({ parents, state }: Transition): RuleName[] {
   return everyCommit ? ['message-cites', 'handoff-updated'] : ['message-cites'];
 }
 
-export async function judgeStaged(gate: Gate, options: StagedOptions): Promise<Verdict> {
-  const { amend, half, commands } = options;
-  const [parents, tree, message] = await Promise.all([
-    pendingParents(gate.repo, amend),
-    stagedTree(gate.repo),
-    options.message,
-  ]);
-  const transition = await transitionOf(gate, { tree, parents, message });
+/** The commit that is being made, without its message. */
+export async function stagedChange(gate: Gate, amend: boolean): Promise<Transition> {
+  const [parents, tree] = await Promise.all([pendingParents(gate.repo, amend), stagedTree(gate.repo)]);
+  return transitionOf(gate, { tree, parents });
+}
+
+export async function judgeStaged(
+  gate: Gate,
+  staged: Transition,
+  { message, half, commands }: StagedOptions,
+): Promise<Verdict> {
+  const transition = { ...staged, candidate: { ...staged.candidate, message } };
   const rules =
     half === 'message'
       ? messageRules(transition)
@@ -70,7 +72,7 @@ export async function judgeStaged(gate: Gate, options: StagedOptions): Promise<V
       ? 'they are switched off'
       : undefined;
   await checkCommands(gate, verdict, setting, {
-    tree,
+    tree: staged.candidate.tree,
     verify: newlyPassing,
     remember: commands === 'remember',
     excuse,

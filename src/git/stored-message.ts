@@ -1,5 +1,4 @@
 // commit-msg is given the file before git cleans it up. This predicts what git will store.
-import { readFileSync } from 'node:fs';
 import { lines } from '../support/text.ts';
 import type { Caller } from './caller.ts';
 import { switchedOn } from './command-line.ts';
@@ -9,9 +8,9 @@ const SCISSORS = ' ------------------------ >8 ------------------------';
 const SETTINGS = '^(commit\\.(cleanup|verbose)|core\\.comment(char|string)|i18n\\.commitencoding)$';
 const GIVES_MESSAGE = ['message', 'file', 'reuse-message', 'fixup'];
 
-export async function storedMessage(repo: Repository, file: string, caller: Caller | undefined): Promise<string> {
+export async function storedMessage(repo: Repository, given: Buffer, caller: Caller | undefined): Promise<string> {
   const settings = await readSettings(repo, SETTINGS);
-  const all = lines(decoderFor(settings.get('i18n.commitencoding')).decode(readFileSync(file)));
+  const all = lines(decoderFor(settings.get('i18n.commitencoding')).decode(given));
   const commit = caller?.exact && caller.subcommand === 'commit' ? caller : undefined;
 
   // git sets GIT_EDITOR to ":" when no editor opens, but a user may have set it so too.

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { withGate } from '../../src/gate/context.ts';
 import { judgeRange } from '../../src/gate/range.ts';
-import { judgeStaged } from '../../src/gate/staged.ts';
+import { judgeStaged, stagedChange } from '../../src/gate/staged.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { feature, scratch } from './repo.ts';
 import { HANDOFF, LIST, waiver as waiverFile } from './verdicts.ts';
@@ -39,8 +39,8 @@ export function importCommits(repo, commits, branch = 'main') {
 }
 
 export function stagedVerdict(repo, message) {
-  return withGate({ cwd: repo.root, program: 'harness-gate' }, (gate) =>
-    judgeStaged(gate, { amend: false, message, commands: 'skip' }),
+  return withGate({ cwd: repo.root, program: 'harness-gate' }, async (gate) =>
+    judgeStaged(gate, await stagedChange(gate, false), { message, commands: 'skip' }),
   );
 }
 
