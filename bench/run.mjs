@@ -38,6 +38,7 @@ Object.assign(process.env, {
 const ms = (time) => `${Math.round(time)} ms`;
 const times = (ratio) => `${ratio.toFixed(1)}x`;
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+const messageFor = (round) => `feat(${idOf(round)}): make it work`;
 const gate = (folder, args, options) => ({ work: () => run(folder, node, [CLI, ...args], options) });
 
 /** A repository with hooks, as a contender whose work is one `git commit` that passes the next feature. */
@@ -66,7 +67,7 @@ async function committer(name, installHooks, { count = 200, steps = 3, files = {
       writeFileSync(join(folder, 'app.js'), `export const version = ${round};\n`);
       run(folder, 'git', ['add', 'feature_list.json', 'progress.md', 'app.js']);
     },
-    work: (round) => run(folder, 'git', ['commit', '-q', '-m', `feat(${idOf(round)}): make it work`]),
+    work: (round) => run(folder, 'git', ['commit', '-q', '-m', messageFor(round)]),
   };
 }
 
@@ -94,21 +95,21 @@ async function history(name, shape) {
 
 const suites = {
   async commit() {
-    const result = race(21, {
-      gate: await committer('gate', gateHooks),
+    const fromFile = await committer('file', gateHooks);
+    const { stack, empty, ...ours } = race(21, {
+      '`git commit -m` passing one of 200 features': await committer('gate', gateHooks),
+      'The same with `-F`': {
+        ...fromFile,
+        work: (round) => run(fromFile.folder, 'git', ['commit', '-q', '-F', '-'], { input: messageFor(round) }),
+      },
       stack: await committer(
         'stack',
         huskyHooks('ajv validate --strict=false -s schema.json -d feature_list.json', 'commitlint --edit "$1"'),
       ),
       empty: await committer('empty', huskyHooks('node /dev/null', 'node /dev/null')),
     });
-    const peer = `husky + ajv-cli + commitlint ${ms(result.stack)}; two empty Node hooks ${ms(result.empty)}`;
-    row(
-      '`git commit` passing one of 200 features',
-      ms(result.gate),
-      peer,
-      `${times(result.stack / result.gate)} faster`,
-    );
+    const peer = `husky + ajv-cli + commitlint ${ms(stack)}; two empty Node hooks ${ms(empty)}`;
+    for (const [name, time] of Object.entries(ours)) row(name, ms(time), peer, `${times(stack / time)} faster`);
   },
 
   async audit() {
@@ -194,8 +195,30 @@ const suites = {
       row(name, ms(result.gated), `without hooks ${ms(result.bare)}`, `+${ms(result.gated - result.bare)}`);
     }
     const folder = await history('pull', { commits: 501, from: 200, to: 250 });
-    const { check } = race(5, { check: gate(folder, ['check', 'HEAD~500..HEAD']) });
-    row('`check` of a 500-commit range', ms(check), '', '');
+    const [event, output] = ['event.json', 'output'].map((name) => join(work, name));
+    run(folder, 'git', ['update-ref', 'refs/remotes/origin/main', 'HEAD~500']);
+    const head = { sha: run(folder, 'git', ['rev-parse', 'HEAD']).trim() };
+    writeFileSync(event, JSON.stringify({ pull_request: { number: 1, head, base: { ref: 'main' } } }));
+    writeFileSync(output, '');
+    const env = {
+      ...process.env,
+      GITHUB_WORKSPACE: folder,
+      GITHUB_EVENT_NAME: 'pull_request',
+      GITHUB_EVENT_PATH: event,
+      GITHUB_OUTPUT: output,
+      GITHUB_STEP_SUMMARY: output,
+      RUNNER_TEMP: work,
+    };
+    const { action, check } = race(5, {
+      action: { work: () => run(folder, node, [join(ROOT, 'scripts', 'action.mjs')], { env }) },
+      check: gate(folder, ['check', 'HEAD~500..HEAD']),
+    });
+    row(
+      'The Action on a 500-commit pull request',
+      ms(action),
+      `\`check\` of that range ${ms(check)}`,
+      `+${ms(action - check)}`,
+    );
   },
 };
 
