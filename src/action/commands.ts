@@ -30,12 +30,12 @@ export async function runCommands(
   { tip, range }: Subject,
   inputs: Inputs,
 ): Promise<void> {
-  let excuse: string | undefined;
-  if (!inputs.runCommands) excuse = '"run-commands" is false';
-  else if (context.eventName === 'pull_request_target') {
-    excuse = 'the event is pull_request_target';
-    verdict.findings.push(UNSAFE_EVENT);
-  }
+  const isUnsafe = inputs.runCommands && context.eventName === 'pull_request_target';
+  const excuse = isUnsafe
+    ? 'the event is pull_request_target'
+    : inputs.runCommands
+      ? undefined
+      : '"run-commands" is false';
 
   // A trial merge also holds the features that have passed on the base branch since the fork.
   const state = await gate.states.at(tip);
@@ -44,6 +44,8 @@ export async function runCommands(
   const verify = shareOf(features.filter(isPassing), inputs.shard);
   const options = { tree: state.tree, head: tip, verify, remember: false, excuse };
   await checkCommands(gate, verdict, { ...setting, lists }, options);
+  const hasNoCommands = verdict.commands.length === 0 && setting.policy.config?.commands !== undefined;
+  if (isUnsafe && !hasNoCommands) verdict.findings.push(UNSAFE_EVENT);
 
   const { index, count } = inputs.shard;
   if (count > 1) verdict.notes.push(`This is shard ${index} of ${count}. The others run the other verify commands.`);

@@ -77,3 +77,10 @@ test('pull_request_target runs nothing and shows nothing as green', async () => 
   }
   expect(ran()).toEqual([]);
 });
+
+test('pull_request_target refuses nothing in a project that has no commands', async () => {
+  const origin = project();
+  onBranch(origin, notes);
+  const event = { ...pullRequest(origin), name: 'pull_request_target', sha: origin.git('rev-parse', 'main') };
+  expect(await runAction(origin, event)).toMatchObject({ errors: [], report: { ok: true } });
+});
