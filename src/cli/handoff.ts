@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { withGate } from '../gate/context.ts';
 import { contentOnDisk } from '../gate/disk.ts';
 import { CONFIG_FILE } from '../gate/manifest.ts';
+import { writeRecord } from '../gate/records.ts';
 import { handoffFacts, handoffsOnDisk } from '../gate/status-handoff.ts';
 import { readWorkingCopy } from '../gate/working-copy.ts';
 import type { Repository } from '../git/repository.ts';
@@ -19,11 +19,7 @@ export function handoff(options: { list?: string }): Promise<number> {
     const handoffs = await handoffsOnDisk(gate.repo, copy);
     const before = editableText(gate.repo, handoffs.main);
     const after = withGeneratedBlock(before, await handoffFacts(gate, copy, handoffs));
-    const file = join(gate.repo.root, handoffs.main);
-    if (after !== before) {
-      mkdirSync(dirname(file), { recursive: true });
-      await writeFileAtomic(file, after);
-    }
+    if (after !== before) writeRecord(gate.repo, handoffs.main, after);
     print(`The generated block of ${handoffs.main} ${after === before ? 'was up to date' : 'is refreshed'}.`);
     print('It does not count as an update: write outside it what you did, what is unverified and what comes next.');
     return 0;

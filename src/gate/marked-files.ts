@@ -6,7 +6,7 @@ import { isDefined } from '../support/collections.ts';
 import { decode } from '../support/text.ts';
 import type { ChangedPath } from './changed-paths.ts';
 
-export const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
+const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
 const FILES_AT_ONCE = 64;
 const MARKER_RULES = RULE_NAMES.filter((name) => RULES[name].rule?.marker);
 

@@ -6,7 +6,7 @@ import { isHandoffName } from '../handoff/find.ts';
 import { isDefined, unique } from '../support/collections.ts';
 import { nameOf } from '../support/paths.ts';
 import type { Gate } from './context.ts';
-import { isScanned, LARGEST_SCANNED_FILE } from './marked-files.ts';
+import { isScanned } from './marked-files.ts';
 import { type Transition, transitionOf } from './transition.ts';
 
 /** The first diff is small, so that judging starts soon. */
@@ -14,6 +14,8 @@ const FIRST_DIFF = 128;
 const LARGEST_DIFF = 2048;
 const COMMITS_AHEAD = 16;
 const MOST_FILES_AHEAD = 8;
+/** A larger list is read a second time when it is needed. */
+const LARGEST_FILE_AHEAD = 4 * 1024 * 1024;
 
 /** Files are scanned as they are afterwards. Beside a change to a list, a handoff is also compared with its old text. */
 function likelyRead(diff: readonly TreeChange[]): string[] {
@@ -38,7 +40,7 @@ export async function replay(
     return diffTrees(repo, pairs);
   };
   const readAhead = (diffs: readonly TreeChange[][]): (() => void)[] =>
-    unique(diffs.flatMap(likelyRead)).map((oid) => repo.objects.readAhead(oid, LARGEST_SCANNED_FILE));
+    unique(diffs.flatMap(likelyRead)).map((oid) => repo.objects.readAhead(oid, LARGEST_FILE_AHEAD));
 
   let upcoming = diffsOf(commits.slice(0, FIRST_DIFF));
   for (let start = 0; start < commits.length; ) {
