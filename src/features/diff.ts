@@ -22,17 +22,18 @@ export interface FeatureDiff {
   newlyPassing: { before?: Feature; after: Feature }[];
 }
 
-/** In a `fresh` list a reused ID is a new feature, unless it is carried over as it was. */
+/** In a `fresh` list a reused ID is a new feature, unless it is carried over as it was, or was only reopened. */
 export function diffFeatures(
   before: readonly Feature[],
   after: readonly Feature[],
   { pairs, added, removed }: Pairing,
   fresh = false,
+  isReopened: (pair: Pair) => boolean = () => false,
 ): FeatureDiff {
   const dependenciesOf = dependencyTracker(pairs, after);
   const compared = pairs.map((pair) => compare(pair, dependenciesOf(pair)));
   const isReplaced = (pair: ChangedFeature): boolean =>
-    fresh && (pair.altered.length > 0 || (isPassing(pair.before) && !isPassing(pair.after)));
+    fresh && (pair.altered.length > 0 || (isPassing(pair.before) && !isPassing(pair.after) && !isReopened(pair)));
   const replaced = compared.filter(isReplaced);
   const changed = compared.filter((pair) => !isReplaced(pair));
   const arrived = [...added, ...replaced.map((pair) => pair.after)];

@@ -4,7 +4,7 @@ import { diffFeatures, type FeatureDiff } from '../features/diff.ts';
 import { isArchived } from '../features/discover.ts';
 import type { Feature } from '../features/feature.ts';
 import { pairMerge } from '../features/merge.ts';
-import { type Pairing, pairFeatures } from '../features/pair.ts';
+import { type Pair, type Pairing, pairFeatures } from '../features/pair.ts';
 import { type ListProblem, newProblems } from '../features/problems.ts';
 import type { FeatureList } from '../features/read.ts';
 import { unique } from '../support/collections.ts';
@@ -64,8 +64,10 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
   if (!untouched && bases.length === 0) pairing = pairFeatures(before, after);
   else if (!untouched)
     pairing = pairMerge((await Promise.all(bases.map(read))).map(featuresOf), sides.map(featuresOf), after);
-  if (options.isNetEffect) pairing = withReopenings(pairing, waivers);
-  const features = diffFeatures(before, after, pairing, startsFreshList(waivers));
+  const isReopened = (pair: Pair): boolean =>
+    waiverFor(waivers, 'passes-forward', [pair.before, pair.after]) !== undefined;
+  if (options.isNetEffect) pairing = withReopenings(pairing, isReopened);
+  const features = diffFeatures(before, after, pairing, startsFreshList(waivers), isReopened);
 
   const validates = options.validate && !untouched;
   return {
@@ -105,12 +107,10 @@ async function counterparts(
 }
 
 /** Within a range a feature may be reopened, given more criteria and passed again. */
-function withReopenings(pairing: Pairing, waivers: readonly Waiver[]): Pairing {
+function withReopenings(pairing: Pairing, isReopened: (pair: Pair) => boolean): Pairing {
   const reopened = (feature: Feature): Feature => ({ ...feature, state: 'open', evidence: undefined });
   const pairs = pairing.pairs.map(({ before, after }) =>
-    after.state === 'passing' &&
-    before.evidence !== after.evidence &&
-    waiverFor(waivers, 'passes-forward', [before, after])
+    after.state === 'passing' && before.evidence !== after.evidence && isReopened({ before, after })
       ? { before: reopened(before), after }
       : { before, after },
   );

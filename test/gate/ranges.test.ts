@@ -48,6 +48,13 @@ describe('check of a range', () => {
     expect(found(check(repo))).toEqual(['passes-forward F-1 waived']);
   });
 
+  test('a feature that is reopened before a new milestone is not reported as removed', () => {
+    const repo = onBranch(project([passing('F-1')]));
+    repo.commit('Reopen', { ...list(one), ...waiver('passes-forward', ['F-1']) });
+    repo.commit('New milestone', { ...list(), ...waiver('features-kept') });
+    expect(found(check(repo))).toEqual(['passes-forward F-1 waived', 'features-kept F-1 waived']);
+  });
+
   test('work on a feature must reach the handoff somewhere in the range', () => {
     const repo = onBranch();
     repo.commit('F-1: start', { 'a.js': '1' });
