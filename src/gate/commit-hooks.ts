@@ -1,9 +1,9 @@
 // A commit is judged in two hooks: its content first, and then its message.
-import { existsSync, readFileSync, unlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Caller, findCaller, isAmend } from '../git/caller.ts';
 import { givenMessage } from '../git/given-message.ts';
-import { storedMessage } from '../git/stored-message.ts';
+import { readMessageFile, storedMessage } from '../git/stored-message.ts';
 import type { Gate } from './context.ts';
 import { judgeStaged, stagedChange } from './staged.ts';
 import type { Transition } from './transition.ts';
@@ -36,7 +36,7 @@ export async function judgeContent(gate: Gate): Promise<Verdict> {
 export async function judgeMessage(gate: Gate, file: string): Promise<Verdict> {
   const caller = findCaller();
   const [message, staged] = await Promise.all([
-    storedMessage(gate.repo, readFileSync(file), caller),
+    storedMessage(gate.repo, readMessageFile(file), caller),
     pendingChange(gate, caller),
   ]);
   return messageVerdict(gate, staged, message);

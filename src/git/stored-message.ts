@@ -1,4 +1,6 @@
 // commit-msg is given the file before git cleans it up. This predicts what git will store.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { LIMITS } from '../support/limits.ts';
 import { lines } from '../support/text.ts';
 import type { Caller } from './caller.ts';
 import { switchedOn } from './command-line.ts';
@@ -7,6 +9,17 @@ import { type Repository, readSettings } from './repository.ts';
 const SCISSORS = ' ------------------------ >8 ------------------------';
 const SETTINGS = '^(commit\\.(cleanup|verbose)|core\\.comment(char|string)|i18n\\.commitencoding)$';
 const GIVES_MESSAGE = ['message', 'file', 'reuse-message', 'fixup'];
+
+/** Only its start: what follows is git's template or diff, or else the message is already over the limit. */
+export function readMessageFile(file: string): Buffer {
+  const start = Buffer.allocUnsafe(4 * LIMITS.messageBytes);
+  const descriptor = openSync(file, 'r');
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 export async function storedMessage(repo: Repository, given: Buffer, caller: Caller | undefined): Promise<string> {
   const settings = await readSettings(repo, SETTINGS);

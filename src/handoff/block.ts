@@ -14,7 +14,7 @@ export interface HandoffFacts {
 
 /** What a person or an agent wrote. */
 export function writtenPart(handoff: string): string {
-  return withoutBlock(handoff, MARKERS);
+  return withoutBlock(handoff, MARKERS).replace(/\r(?!\n)/g, '\n');
 }
 
 export function withGeneratedBlock(handoff: string, facts: HandoffFacts): string {

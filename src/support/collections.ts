@@ -19,8 +19,17 @@ export function surplus<Item>(
   others: readonly Item[],
   keyOf: (item: Item) => unknown = (item) => item,
 ): Item[] {
-  const unused = groupBy(others, keyOf);
-  return items.filter((item) => unused.get(keyOf(item))?.pop() === undefined);
+  const unused = new Map<unknown, number>();
+  for (const other of others) {
+    const key = keyOf(other);
+    unused.set(key, (unused.get(key) ?? 0) + 1);
+  }
+  return items.filter((item) => {
+    const key = keyOf(item);
+    const left = unused.get(key);
+    if (left) unused.set(key, left - 1);
+    return !left;
+  });
 }
 
 export function isDefined<Item>(item: Item | undefined): item is Item {

@@ -56,14 +56,17 @@ export function syntaxError(text: string): Unreadable {
   return found;
 }
 
+const MOST_DUPLICATES = 10_000;
+
 export function duplicateKeys(text: string): DuplicateKey[] {
   const duplicates: DuplicateKey[] = [];
   const open: Set<string>[] = [];
-  visit(text, {
+  visitUntilStopped(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty: (key, _offset, _length, line, _column, path) => {
       if (open.at(-1)?.has(key)) duplicates.push({ at: [...path(), key], line: line + 1 });
+      if (duplicates.length === MOST_DUPLICATES) throw STOP;
       open.at(-1)?.add(key);
     },
   });

@@ -5,6 +5,8 @@ export const LIMITS = {
   fileBytes: 32 * MEBIBYTE,
   features: 50_000,
   nesting: 64,
+  /** Commas and opening brackets in a JSON file, which bound its values before it is parsed. */
+  values: 1_000_000,
   messageBytes: MEBIBYTE,
   /** IDs that the ranges of one message may span in all. */
   citedInRanges: 100_000,

@@ -45,6 +45,7 @@ export async function parseJson({ size, bytes }: Content, parse = parseText): Pr
     return { cause: `is ${megabytes(size)}, over the limit of ${megabytes(LIMITS.fileBytes)}` };
   }
   if (!isUtf8(bytes)) return { cause: 'is not UTF-8 text (it may be saved as UTF-16 or in a legacy code page)' };
+  if (hasTooManyValues(bytes)) return { cause: `has more commas and brackets than the limit of ${LIMITS.values}` };
   return parse(decode(bytes));
 }
 
@@ -60,6 +61,17 @@ export async function parseText(text: string): Promise<JsonDocument | Unreadable
   // JSON.parse drops a repeated key silently. The slower parser looks for one only if the counts differ.
   const duplicateKeys = keys === keysWritten(text) ? [] : (await import('./json-source.ts')).duplicateKeys(text);
   return { text, value, duplicateKeys };
+}
+
+/** Parsed, a file of nothing but brackets takes twenty times its size. */
+function hasTooManyValues(bytes: Buffer): boolean {
+  let values = 0;
+  for (const mark of bytes.length > LIMITS.values ? Buffer.from(',[{') : []) {
+    for (let at = bytes.indexOf(mark); at !== -1; at = bytes.indexOf(mark, at + 1)) {
+      if (++values > LIMITS.values) return true;
+    }
+  }
+  return false;
 }
 
 function keysIn(value: unknown, depth: number): number {

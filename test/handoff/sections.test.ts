@@ -18,6 +18,7 @@ const CASES = {
     `${TITLE}\`\`\`npm test\`\`\``,
     `\`\`\`npm test\`\`\` is green\n${TITLE}Edit.`,
     `${TITLE}\n${TITLE}Edit.`,
+    '# Handoff\r## Next Best Step\rEdit.\r',
     '#\tnext best step ##\r\nEdit.\r\n',
     '### 4. 🚀 Next-Best-Step (for Monday):\nEdit.',
     '## Next Best Step 2026-03-01\nEdit.',

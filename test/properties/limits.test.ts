@@ -39,6 +39,12 @@ test('the most features are read, in one chain of dependencies, and one more is 
   expect((await listOf([...chain, feature('F-1')])).cause).toBe('has 50001 features, over the limit of 50000');
 });
 
+test('a file of too many values is refused before it is parsed', async () => {
+  const numbers = (count) => `{"features":[],"x":[${'0,'.repeat(count - 4)}0]}`;
+  expect(await featuresIn(numbers(LIMITS.values))).toEqual([]);
+  expect((await listOf(numbers(LIMITS.values + 1))).cause).toContain('than the limit of 1000000');
+});
+
 describe('nesting', () => {
   const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 
