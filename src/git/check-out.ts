@@ -49,5 +49,15 @@ export async function checkOut(repo: Repository, tree: string, folder: string, h
 export async function restoreCheckOut(copy: Repository, tree: string): Promise<void> {
   // The user's global settings may name hooks or a file monitor, which have no business here.
   const quiet = ['-c', `core.hooksPath=${join(copy.gitDir, 'hooks')}`, '-c', 'core.fsmonitor='];
-  await copy.query([...quiet, 'read-tree', '--reset', '-u', '--no-recurse-submodules', '--no-sparse-checkout', tree]);
+  await copy.query([
+    ...quiet,
+    '-c',
+    'checkout.workers=0',
+    'read-tree',
+    '--reset',
+    '-u',
+    '--no-recurse-submodules',
+    '--no-sparse-checkout',
+    tree,
+  ]);
 }
