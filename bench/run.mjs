@@ -161,7 +161,7 @@ const suites = {
       row(
         name,
         `${ms(time)}, ${peakMegabytes(folders[name], [CLI, 'audit'])} MB`,
-        `the audit above ${ms(base)}`,
+        `the unscaled audit ${ms(base)}`,
         `${times(time / base)} its time`,
       );
     }

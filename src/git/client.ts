@@ -1,4 +1,4 @@
-// simple-git runs the commands that change something: set-up, snapshots and fetches.
+// simple-git runs the commands that change the user's repository: set-up and fetches.
 import { simpleGit } from 'simple-git';
 import { messageOf } from '../support/errors.ts';
 import { GitFailure, type GitPlace } from './process.ts';

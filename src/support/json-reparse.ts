@@ -5,7 +5,7 @@ import { visit } from 'jsonc-parser';
 import type { JsonObject } from './json.ts';
 import { type JsonDocument, parseText, type Span, type Unreadable } from './parse-json.ts';
 
-export interface Earlier {
+interface Earlier {
   text: string;
   /** In the order of the text, and none inside another. */
   spans: readonly Span[];
