@@ -11,6 +11,23 @@ export function listRank(path: string): number | undefined {
   return (name === 'prd.json' ? 2 : 0) + (folder === '' ? 0 : 1);
 }
 
+type Listing = Iterable<readonly [name: string, entry: { kind: 'file' | 'folder' | 'other' }]>;
+
+/** Every file that could be the list, in any letter case. `entriesIn` lists a folder of a tree, or of the disk. */
+export async function candidateLists(
+  entriesIn: (folder: string) => Promise<Listing> | Listing,
+  folder = '',
+): Promise<string[]> {
+  const found: string[] = [];
+  for (const [name, { kind }] of await entriesIn(folder)) {
+    const path = folder + name;
+    if (kind === 'file' && listRank(path) !== undefined) found.push(path);
+    else if (kind === 'folder' && LIST_FOLDERS.some((place) => place.startsWith(`${path.toLowerCase()}/`)))
+      found.push(...(await candidateLists(entriesIn, `${path}/`)));
+  }
+  return found;
+}
+
 /** More than one means that they are equally good. */
 export function bestLists(candidates: readonly string[]): string[] {
   const best = Math.min(...candidates.map((path) => listRank(path) ?? Infinity));

@@ -1,7 +1,9 @@
 // Files in the work tree. Only the commands that help with the work read these; a verdict never does.
+
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
+import type { TreeEntry } from '../git/trees.ts';
 import { LIMITS } from '../support/limits.ts';
 import type { Content } from '../support/parse-json.ts';
 import { decode } from '../support/text.ts';
@@ -12,11 +14,16 @@ export function isOnDisk({ root }: Repository, path: string): boolean {
 }
 
 /** `folder` is '' or ends in a slash. */
-export function filesOnDisk({ root }: Repository, folder: string): string[] {
+export function entriesOnDisk({ root }: Repository, folder: string): [string, Pick<TreeEntry, 'kind'>][] {
   if (!existsSync(join(root, folder, '/'))) return [];
-  return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => folder + entry.name);
+  return readdirSync(join(root, folder), { withFileTypes: true }).map((entry) => [
+    entry.name,
+    { kind: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other' },
+  ]);
+}
+
+export function filesOnDisk(repo: Repository, folder: string): string[] {
+  return entriesOnDisk(repo, folder).flatMap(([name, { kind }]) => (kind === 'file' ? folder + name : []));
 }
 
 export function contentOnDisk(repo: Repository, path: string): Content | undefined {

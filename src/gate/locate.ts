@@ -1,5 +1,5 @@
 // Which files of a tree are the feature lists.
-import { bestLists, isArchived, LIST_FOLDERS, listRank } from '../features/discover.ts';
+import { bestLists, candidateLists, isArchived } from '../features/discover.ts';
 import { titleOf } from '../features/feature.ts';
 import type { TreeChange } from '../git/diff.ts';
 import type { Trees } from '../git/trees.ts';
@@ -59,8 +59,7 @@ export async function locateLists(
     return location;
   }
 
-  const folders = await Promise.all(LIST_FOLDERS.map((folder) => search.trees.files(search.tree, folder)));
-  const candidates = folders.flat().filter((path) => listRank(path) !== undefined);
+  const candidates = await candidateLists((folder) => search.trees.list(search.tree, folder));
   // A file that never was a readable list has no claim to stay.
   const previous = earlier.find((slot) => slot.readable);
   const [best, rival] = previous && candidates.includes(previous.path) ? [previous.path] : bestLists(candidates);

@@ -1,6 +1,6 @@
 // The policy and the lists as they are on disk, for the commands that help with the work instead of judging a commit.
 
-import { bestLists, LIST_FOLDERS, listRank } from '../features/discover.ts';
+import { bestLists, candidateLists } from '../features/discover.ts';
 import type { Feature } from '../features/feature.ts';
 import { type FeatureList, readList } from '../features/read.ts';
 import { findCommit } from '../git/commits.ts';
@@ -8,7 +8,7 @@ import { GateError } from '../support/errors.ts';
 import type { Content, Unreadable } from '../support/parse-json.ts';
 import { shellWord } from '../support/text.ts';
 import type { Gate } from './context.ts';
-import { contentOnDisk, filesOnDisk, isOnDisk } from './disk.ts';
+import { contentOnDisk, entriesOnDisk, isOnDisk } from './disk.ts';
 import { featuresOf } from './list-versions.ts';
 import { noListError } from './locate.ts';
 import { CONFIG_FILE } from './manifest.ts';
@@ -24,7 +24,7 @@ export interface WorkingCopy {
 export async function readWorkingCopy(gate: Gate): Promise<WorkingCopy> {
   const policy = await policyOnDisk(gate);
   const lists: FeatureList[] = [];
-  for (const path of listsOnDisk(gate, policy, await headState(gate))) {
+  for (const path of await listsOnDisk(gate, policy, await headState(gate))) {
     const list = await readList(path, contentOnDisk(gate.repo, path) as Content, policy.statuses);
     if ('cause' in list) throw unreadableError(path, list);
     lists.push(list);
@@ -44,7 +44,7 @@ export async function policyOnDisk({ repo }: Gate): Promise<Policy> {
 }
 
 /** The choice that `locateLists` will make once the files are committed. */
-function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): string[] {
+async function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): Promise<string[]> {
   const present = (path: string | undefined): path is string => path !== undefined && isOnDisk(repo, path);
   const named = states.namedLists(policy);
   if (named) {
@@ -53,9 +53,7 @@ function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): s
     if (missing.length > 0) throw noListError({ missing, candidates: [] }, 'in the work tree');
     return found.filter(present);
   }
-  const candidates = LIST_FOLDERS.flatMap((folder) => filesOnDisk(repo, folder)).filter(
-    (path) => listRank(path) !== undefined,
-  );
+  const candidates = await candidateLists((folder) => entriesOnDisk(repo, folder));
   const previous = head.lists.find((list) => list.readable)?.path;
   const [best, rival] = previous && candidates.includes(previous) ? [previous] : bestLists(candidates);
   const chosen = best && !rival ? best : previous;

@@ -4,7 +4,7 @@ import { folderOf, nameOf } from '../support/paths.ts';
 import { decode } from '../support/text.ts';
 import type { ObjectStore } from './objects.ts';
 
-interface TreeEntry {
+export interface TreeEntry {
   /** A symbolic link is no file: what it points to is not committed with it. */
   kind: 'file' | 'folder' | 'other';
   oid: string;

@@ -161,3 +161,11 @@ test('audit passes over commits from before the list, and writes nothing', () =>
   expect(repo.report('audit')).toMatchObject({ ok: true, commitsChecked: 2, total: 3, passing: 1, findings: [] });
   expect(files()).toBe(before);
 });
+
+test.each(['Docs/Feature_List.json', 'Scripts/Ralph/PRD.json'])('%s is found in any letter case', (path) => {
+  const repo = scratch();
+  repo.commit('Start', { [path]: [feature('F-1'), feature('F-2')] });
+  repo.commit('F-1: trim', { [path]: [feature('F-1')] });
+  expect(found(repo.report('audit'))).toEqual(['features-kept F-2']);
+  expect(repo.report('status').lists).toEqual([path]);
+});
