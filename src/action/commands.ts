@@ -31,11 +31,9 @@ export async function runCommands(
   inputs: Inputs,
 ): Promise<void> {
   const isUnsafe = inputs.runCommands && context.eventName === 'pull_request_target';
-  const excuse = isUnsafe
-    ? 'the event is pull_request_target'
-    : inputs.runCommands
-      ? undefined
-      : '"run-commands" is false';
+  let excuse: string | undefined;
+  if (isUnsafe) excuse = 'the event is pull_request_target';
+  else if (!inputs.runCommands) excuse = '"run-commands" is false';
 
   // A trial merge also holds the features that have passed on the base branch since the fork.
   const state = await gate.states.at(tip);

@@ -57,13 +57,12 @@ async function judgeHistory(
 
 /** Two valid lists can merge cleanly into an invalid one, as when both branches add the same ID. */
 async function judgeTrialMerge(gate: Gate, { tip, range }: Subject, verdict: Verdict): Promise<void> {
-  const merge = { ...range, head: tip, known: [...range.known, range.head] };
-  const { findings } = (await judgeRange(gate, merge, { presence: 'running', netOnly: true, mayLackList: true }))
-    .verdict;
-  const invalid = findings.filter(({ rule }) => rule === 'list-valid');
   // The pull request's own problems come first, and would show here again.
-  if (invalid.length === 0 || verdict.findings.some((finding) => finding.rule === 'list-valid' && isBlocking(finding)))
-    return;
+  if (verdict.findings.some((finding) => finding.rule === 'list-valid' && isBlocking(finding))) return;
+  const merge = { ...range, head: tip, known: [...range.known, range.head] };
+  const merged = await judgeRange(gate, merge, { presence: 'running', netOnly: true, mayLackList: true });
+  const invalid = merged.verdict.findings.filter(({ rule }) => rule === 'list-valid');
+  if (invalid.length === 0) return;
   verdict.subjects.set(tip, "GitHub's trial merge with the base branch");
   for (const finding of invalid) {
     verdict.findings.push({ ...finding, commit: tip, fix: `merge the base branch into this one, then ${finding.fix}` });

@@ -20,17 +20,26 @@ export async function judgeContent(gate: Gate): Promise<Verdict> {
   if (existsSync(accepted)) unlinkSync(accepted);
   const caller = findCaller();
   const staged = await pendingChange(gate, caller);
-  const given = givenMessage(caller);
-  // Whatever is wrong with the message is for commit-msg to say.
-  const early =
-    given &&
-    storedMessage(gate.repo, Buffer.from(given), caller)
-      .then((message) => messageVerdict(gate, staged, message))
-      .catch(() => undefined);
   const verdict = await judgeStaged(gate, staged, { half: 'content', commands: 'remember' });
-  const isClean = early && (await early)?.findings.length === 0 && verdict.findings.length === 0;
-  if (isClean) writeFileSync(accepted, `${process.env.GIT_AUTHOR_DATE}\n${given}`);
+  const given = givenMessage(caller);
+  if (given && verdict.findings.length === 0 && (await acceptsMessage(gate, staged, given, caller)))
+    writeFileSync(accepted, `${process.env.GIT_AUTHOR_DATE}\n${given}`);
   return verdict;
+}
+
+async function acceptsMessage(
+  gate: Gate,
+  staged: Transition,
+  given: string,
+  caller: Caller | undefined,
+): Promise<boolean> {
+  try {
+    const { findings } = await messageVerdict(gate, staged, await storedMessage(gate.repo, Buffer.from(given), caller));
+    return findings.length === 0;
+  } catch {
+    // Whatever is wrong with the message is for commit-msg to say.
+    return false;
+  }
 }
 
 export async function judgeMessage(gate: Gate, file: string): Promise<Verdict> {

@@ -21,6 +21,7 @@ export async function stagedTree(repo: Repository): Promise<string> {
       'resolve them and stage the result; git status lists them.',
     );
   } finally {
+    // A recursive rmSync would load more of Node on every commit.
     for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
     rmdirSync(folder);
   }

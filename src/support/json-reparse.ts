@@ -46,16 +46,27 @@ function withoutShared(text: string, earlier: Earlier): { rest: string; shared: 
   return { rest: rest + text.slice(position), shared };
 }
 
+/** An object or array that the walk is inside, with the key or index that its next value has. */
+interface Container {
+  value: JsonObject;
+  start: number;
+  step: string | number;
+}
+
+function takeStep(container: Container): string | number {
+  return typeof container.step === 'number' ? container.step++ : container.step;
+}
+
 /** Walks the text and its parsed value together. Undefined unless every stand-in is a value, as deep as before. */
 function putBack(rest: string, root: unknown, shared: readonly Span[]): Map<unknown, Span> | undefined {
   const spans = new Map<unknown, Span>();
-  const open: { value: JsonObject; start: number; step: string | number }[] = [];
+  const open: Container[] = [];
   let placed = 0;
   // How much of the whole text is missing before the place that the walk has reached.
   let cut = 0;
   const enter = (offset: number): void => {
     const parent = open.at(-1);
-    const value = parent ? parent.value[typeof parent.step === 'number' ? parent.step++ : parent.step] : root;
+    const value = parent ? parent.value[takeStep(parent)] : root;
     open.push({ value: value as JsonObject, start: offset + cut, step: 0 });
   };
   visit(rest, {
@@ -63,16 +74,16 @@ function putBack(rest: string, root: unknown, shared: readonly Span[]): Map<unkn
     onArrayBegin: enter,
     onArrayEnd: () => void open.pop(),
     onObjectEnd: (offset) => {
-      const { value, start } = open.pop() as (typeof open)[number];
+      const { value, start } = open.pop() as Container;
       spans.set(value, { value, start, end: offset + 1 + cut, depth: open.length });
     },
     onObjectProperty: (key) => {
-      (open.at(-1) as (typeof open)[number]).step = key;
+      (open.at(-1) as Container).step = key;
     },
     onLiteralValue: (_literal, offset) => {
       const parent = open.at(-1);
       if (!parent) return;
-      const step = typeof parent.step === 'number' ? parent.step++ : parent.step;
+      const step = takeStep(parent);
       const span = shared[placed];
       if (span?.start !== offset + cut || span.depth !== open.length) return;
       parent.value[step] = span.value;

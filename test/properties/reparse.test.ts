@@ -1,15 +1,14 @@
 // A replay parses only what changed in a list. That must never show in a result.
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { linesInList } from '../../src/features/lines.ts';
-import { readList } from '../../src/features/read.ts';
-import { statusesWith } from '../../src/features/states.ts';
 import { reparseText } from '../../src/support/json-reparse.ts';
-import { contentOf, parseText } from '../../src/support/parse-json.ts';
+import { parseText } from '../../src/support/parse-json.ts';
+import { listOf } from '../support/lists.ts';
 import { feature } from '../support/repo.ts';
 
-const STATUSES = statusesWith();
-const read = (text, previous) => readList('list.json', contentOf(Buffer.from(text)), STATUSES, previous);
+const read = (text, previous = undefined) => listOf(text, undefined, previous);
 
 const SHAPES = {
   array: (features) => features,
