@@ -1,0 +1,27 @@
+// What a test runner said about one run, in the same shape for every runner.
+
+export type Runner = 'vitest' | 'jest' | 'node:test' | 'playwright' | 'pytest' | 'go test' | 'cargo test' | 'junit';
+
+export type Outcome = 'passed' | 'failed' | 'skipped';
+
+export interface TestResult {
+  /** From the root of the tree, with slashes. Undefined if the runner does not say. */
+  file: string | undefined;
+  /** The suites, then the test's own title. They are the same between runs, machines and folders. */
+  titles: string[];
+  /** A test that is todo, ignored or expected to fail is skipped. A retried or multi-project test appears once. */
+  outcome: Outcome;
+  /** Where the test is declared, counted from 1, if the runner says so. */
+  line?: number;
+  runner: string;
+}
+
+/** There is one for each start of a runner, and for each JUnit file. */
+export interface TestReport {
+  runner: string;
+  /** False if the runner started, and its report is missing or cut short. */
+  complete: boolean;
+  tests: TestResult[];
+  /** Files or packages that failed to load, compile or set up. These are not failures by name. */
+  unloaded: (string | undefined)[];
+}
