@@ -6,6 +6,7 @@ import { Script } from 'node:vm';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { importRules } from './import-rules.mjs';
 
 const root = join(import.meta.dirname, '..');
 const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
@@ -19,7 +20,6 @@ function compileValidators() {
     validateConfig: 'config',
     validateWaiver: 'waiver',
   };
-  mkdirSync(join(root, 'build'), { recursive: true });
   writeFileSync(join(root, 'build', 'validators.js'), standaloneCode(ajv, exported));
 }
 
@@ -102,6 +102,8 @@ function writeNotices(results) {
   writeFileSync(join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(72)}\n`));
 }
 
+mkdirSync(join(root, 'build'), { recursive: true });
+writeFileSync(join(root, 'build', 'import-rules.json'), JSON.stringify(importRules()));
 compileValidators();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));

@@ -1,4 +1,4 @@
-import type { Finding } from '../gate/verdict.ts';
+import type { Finding } from '../gate/judge/verdict.ts';
 import { followLine } from '../git/follow-line.ts';
 import type { Repository } from '../git/repository.ts';
 import { adviceFor } from '../report/markdown.ts';

@@ -1,6 +1,7 @@
 // In a pull request, a waiver lifts nothing until it is approved.
-import type { Finding, Verdict, Waiver } from '../gate/verdict.ts';
-import { startsFreshList } from '../gate/waivers.ts';
+import type { Finding, Verdict } from '../gate/judge/verdict.ts';
+import type { Waiver } from '../gate/policy/waivers.ts';
+import { startsFreshList } from '../gate/policy/waivers.ts';
 import { type Approval, approvalComment, findApproval } from './approver.ts';
 
 /** Returns a step to apply whenever the verdict has gained findings. GitHub is asked once, and only if it matters. */

@@ -1,11 +1,11 @@
 // Decides which commands this job runs, and on what.
 import { context } from '@actions/github';
 import { type Feature, isPassing } from '../features/feature.ts';
-import { checkCommands } from '../gate/commands.ts';
-import type { Gate } from '../gate/context.ts';
-import { featuresOf } from '../gate/list-versions.ts';
-import type { RangeVerdict } from '../gate/range.ts';
-import type { Finding } from '../gate/verdict.ts';
+import { checkCommands } from '../gate/checks/commands.ts';
+import type { RangeVerdict } from '../gate/checks/range.ts';
+import type { Gate } from '../gate/history/context.ts';
+import { featuresOf } from '../gate/history/list-versions.ts';
+import type { Finding } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { unique } from '../support/collections.ts';
 import type { Subject } from './event.ts';

@@ -1,6 +1,6 @@
 // From the event that started the job to the range that it stands for.
 import { context } from '@actions/github';
-import type { Range } from '../gate/range.ts';
+import type { Range } from '../gate/checks/range.ts';
 import { type CommitHeader, readCommit } from '../git/commits.ts';
 import { fetchBranch, fetchHistory } from '../git/fetch.ts';
 import { GitFailure } from '../git/process.ts';

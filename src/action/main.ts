@@ -1,6 +1,6 @@
 import { context } from '@actions/github';
-import { NPM_EXEC, withGate } from '../gate/context.ts';
-import { isOk } from '../gate/verdict.ts';
+import { NPM_EXEC, withGate } from '../gate/history/context.ts';
+import { isOk } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { GitFailure } from '../git/process.ts';
 import { openRepository } from '../git/repository.ts';

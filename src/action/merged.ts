@@ -1,6 +1,6 @@
 // Finds the pushed commits that were judged in a pull request. Squashing and rebasing make new ones, so GitHub is asked.
 import { context } from '@actions/github';
-import type { Range } from '../gate/range.ts';
+import type { Range } from '../gate/checks/range.ts';
 import { listCommits } from '../git/commits.ts';
 import type { Repository } from '../git/repository.ts';
 import { plural } from '../support/text.ts';

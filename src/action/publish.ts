@@ -3,7 +3,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setOutput, summary } from '@actions/core';
-import type { Verdict } from '../gate/verdict.ts';
+import type { Verdict } from '../gate/judge/verdict.ts';
 import { jsonReport } from '../report/json.ts';
 import { failureMarkdown, verdictMarkdown } from '../report/markdown.ts';
 import { verdictText } from '../report/text.ts';

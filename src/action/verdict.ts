@@ -1,8 +1,8 @@
 // The history, then approvals, then commands.
 import { hasNoFeatureTrailer } from '../features/exemptions.ts';
-import type { Gate } from '../gate/context.ts';
-import { judgeRange, type RangeOptions, type RangeVerdict } from '../gate/range.ts';
-import { isBlocking, type Verdict } from '../gate/verdict.ts';
+import { judgeRange, type RangeOptions, type RangeVerdict } from '../gate/checks/range.ts';
+import type { Gate } from '../gate/history/context.ts';
+import { isBlocking, type Verdict } from '../gate/judge/verdict.ts';
 import type { RuleName } from '../rules/index.ts';
 import { approvalStep } from './approvals.ts';
 import { runCommands } from './commands.ts';

@@ -1,6 +1,6 @@
 // Turns one hook event into the answer for it. The tool event fires all the time, so it loads the least.
 
-import type { AgentName } from '../gate/manifest.ts';
+import type { AgentName } from '../gate/policy/manifest.ts';
 import { GateError } from '../support/errors.ts';
 import { type JsonObject, objectIn } from '../support/json.ts';
 import { printable } from '../support/text.ts';

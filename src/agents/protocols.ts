@@ -1,5 +1,5 @@
 // How each coding agent calls a hook and what it takes for an answer.
-import { type AgentName, LAUNCHER } from '../gate/manifest.ts';
+import { type AgentName, LAUNCHER } from '../gate/policy/manifest.ts';
 import type { JsonObject } from '../support/json.ts';
 
 export type Moment = 'start' | 'tool' | 'stop';

@@ -1,6 +1,6 @@
 // Merges the gate's hooks into an agent's settings file.
 import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
-import { AGENT_SETTINGS, type AgentName, mentionsGate } from '../gate/manifest.ts';
+import { AGENT_SETTINGS, type AgentName, mentionsGate } from '../gate/policy/manifest.ts';
 import { GateError } from '../support/errors.ts';
 import { isObject, type JsonObject, stringsIn } from '../support/json.ts';
 import { lines } from '../support/text.ts';

@@ -1,14 +1,14 @@
 // The start of a session, and the end of each turn.
 
-import { type Gate, withGate } from '../gate/context.ts';
-import { textOnDisk } from '../gate/disk.ts';
-import { readStatus } from '../gate/status.ts';
-import { handoffsOnDisk } from '../gate/status-handoff.ts';
-import { readWorkingCopy } from '../gate/working-copy.ts';
+import { type Gate, withGate } from '../gate/history/context.ts';
 import { findCommit } from '../git/commits.ts';
 import { pathsCommittedSince } from '../git/file-history.ts';
 import { gainsText } from '../handoff/gain.ts';
 import { statusText } from '../report/status-text.ts';
+import { textOnDisk } from '../shift/disk.ts';
+import { handoffsOnDisk } from '../shift/handoff.ts';
+import { readStatus } from '../shift/status.ts';
+import { readWorkingCopy } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
 import { digest } from '../support/digest.ts';
 import { explain, GateError } from '../support/errors.ts';

@@ -1,6 +1,6 @@
-import { archiveLists } from '../gate/archive.ts';
-import { withGate } from '../gate/context.ts';
-import { realReason } from '../gate/records.ts';
+import { withGate } from '../gate/history/context.ts';
+import { archiveLists } from '../shift/archive.ts';
+import { realReason } from '../shift/records.ts';
 import { clip, plural } from '../support/text.ts';
 import { APPROVAL_NOTE, gitAdd, gitCommit, printSteps } from './steps.ts';
 

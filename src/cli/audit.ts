@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { auditCommits } from '../gate/audit.ts';
-import { withGate } from '../gate/context.ts';
-import { isOk } from '../gate/verdict.ts';
+import { auditCommits } from '../gate/checks/audit.ts';
+import { withGate } from '../gate/history/context.ts';
+import { isOk } from '../gate/judge/verdict.ts';
 import { listCommits } from '../git/commits.ts';
 import { resolveRange } from '../git/revisions.ts';
 import { auditText } from '../report/audit-text.ts';

@@ -1,8 +1,8 @@
-import { checkCommands } from '../gate/commands.ts';
-import { type Gate, withGate } from '../gate/context.ts';
-import { judgeRange } from '../gate/range.ts';
-import { judgeStaged, stagedChange } from '../gate/staged.ts';
-import type { Verdict } from '../gate/verdict.ts';
+import { checkCommands } from '../gate/checks/commands.ts';
+import { judgeRange } from '../gate/checks/range.ts';
+import { judgeStaged, stagedChange } from '../gate/checks/staged.ts';
+import { type Gate, withGate } from '../gate/history/context.ts';
+import type { Verdict } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { resolveRange } from '../git/revisions.ts';
 import { GateError } from '../support/errors.ts';

@@ -1,4 +1,4 @@
-import { withGate } from '../gate/context.ts';
+import { withGate } from '../gate/history/context.ts';
 import type { Check } from '../install/doctor/check.ts';
 import { diagnose } from '../install/doctor/index.ts';
 import { formatJson } from '../support/json.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { judgeContent, judgeMessage } from '../gate/commit-hooks.ts';
-import { type Gate, withGate } from '../gate/context.ts';
-import { GIT_HOOKS, type GitHook } from '../gate/manifest.ts';
-import type { Verdict } from '../gate/verdict.ts';
+import { judgeContent, judgeMessage } from '../gate/checks/commit-hooks.ts';
+import { type Gate, withGate } from '../gate/history/context.ts';
+import type { Verdict } from '../gate/judge/verdict.ts';
+import { GIT_HOOKS, type GitHook } from '../gate/policy/manifest.ts';
 import { GateError } from '../support/errors.ts';
 
 const content = async (gate: Gate): Promise<Verdict[]> => [await judgeContent(gate)];
@@ -16,7 +16,7 @@ const HOOKS: Record<GitHook, (gate: Gate, args: string[]) => Promise<Verdict[]>>
     return [await judgeMessage(gate, file)];
   },
   'pre-push': async (gate, [remote = '']) =>
-    (await import('../gate/push.ts')).judgePush(gate, remote, readFileSync(0, 'utf8')),
+    (await import('../gate/checks/push.ts')).judgePush(gate, remote, readFileSync(0, 'utf8')),
 };
 
 /** Silent unless there is a finding. */

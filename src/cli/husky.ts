@@ -1,4 +1,4 @@
-import { withGate } from '../gate/context.ts';
+import { withGate } from '../gate/history/context.ts';
 import { planClone } from '../install/init.ts';
 
 /** Silent, as it runs on every install. HUSKY=0 is how CI and containers ask for no hooks. */

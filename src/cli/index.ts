@@ -1,7 +1,7 @@
 // The commands and their flags. Each command's code loads only when it is called.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { AGENT_SETTINGS } from '../gate/manifest.ts';
+import { AGENT_SETTINGS } from '../gate/policy/manifest.ts';
 
 type Run = (...args: never[]) => Promise<number>;
 

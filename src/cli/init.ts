@@ -1,4 +1,4 @@
-import { withGate } from '../gate/context.ts';
+import { withGate } from '../gate/history/context.ts';
 import { type InitOptions, planInit } from '../install/init.ts';
 import { summaryOf } from '../install/summary.ts';
 import { print } from './output.ts';

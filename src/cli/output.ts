@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { isOk, type Verdict } from '../gate/verdict.ts';
+import { isOk, type Verdict } from '../gate/judge/verdict.ts';
 import { jsonReport } from '../report/json.ts';
 import { type Paint, verdictText } from '../report/text.ts';
 import { formatJson } from '../support/json.ts';

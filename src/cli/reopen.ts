@@ -1,9 +1,9 @@
 import { reopenEdits } from '../features/edit.ts';
 import { citationOf, describeFeature, handleOf, isPassing } from '../features/feature.ts';
 import { featureNamed } from '../features/select.ts';
-import { withGate } from '../gate/context.ts';
-import { committedVersion, editFeature, realReason, writeWaiver } from '../gate/records.ts';
-import { readWorkingCopy } from '../gate/working-copy.ts';
+import { withGate } from '../gate/history/context.ts';
+import { committedVersion, editFeature, realReason, writeWaiver } from '../shift/records.ts';
+import { readWorkingCopy } from '../shift/working-copy.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
 import { gitAdd, gitCommit, printSteps } from './steps.ts';

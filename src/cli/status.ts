@@ -1,9 +1,9 @@
-import { withGate } from '../gate/context.ts';
-import { readStatus } from '../gate/status.ts';
-import { isOk } from '../gate/verdict.ts';
-import { verifyWorkingCopy } from '../gate/verify.ts';
+import { withGate } from '../gate/history/context.ts';
+import { isOk } from '../gate/judge/verdict.ts';
 import { statusJson } from '../report/status-json.ts';
 import { statusText } from '../report/status-text.ts';
+import { readStatus } from '../shift/status.ts';
+import { verifyWorkingCopy } from '../shift/verify.ts';
 import { formatJson } from '../support/json.ts';
 import { print, write } from './output.ts';
 

@@ -1,10 +1,10 @@
 import { type Feature, handleOf, keyOf } from '../features/feature.ts';
 import { featureNamed } from '../features/select.ts';
-import { type Gate, withGate } from '../gate/context.ts';
-import { realReason, writeWaiver } from '../gate/records.ts';
-import { headState, readWorkingCopy } from '../gate/working-copy.ts';
+import { type Gate, withGate } from '../gate/history/context.ts';
 import { commitsTouching } from '../git/file-history.ts';
 import { RULE_NAMES, type RuleName } from '../rules/index.ts';
+import { realReason, writeWaiver } from '../shift/records.ts';
+import { headState, readWorkingCopy } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip, listSome } from '../support/text.ts';

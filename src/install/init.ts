@@ -1,12 +1,12 @@
 import { hasAgentHooks, withAgentHooks } from '../agents/settings.ts';
-import type { Gate } from '../gate/context.ts';
+import type { Gate } from '../gate/history/context.ts';
 import { isInstalled } from '../gate/intact/installed.ts';
-import { AGENT_SETTINGS, type AgentName, CONFIG_FILE } from '../gate/manifest.ts';
-import type { Config } from '../gate/policy.ts';
-import { headState, policyOnDisk } from '../gate/working-copy.ts';
+import { AGENT_SETTINGS, type AgentName, CONFIG_FILE } from '../gate/policy/manifest.ts';
+import type { Config } from '../gate/policy/policy.ts';
 import { visibleFiles } from '../git/work-tree.ts';
 import { DEFAULT_HANDOFF } from '../handoff/find.ts';
 import { SCAFFOLD_SECTIONS } from '../handoff/sections.ts';
+import { headState, policyOnDisk } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
 import { formatJson } from '../support/json.ts';
 import { withBlock } from '../support/marked-block.ts';

@@ -1,7 +1,7 @@
 // The launcher, through which hooks and agents find the gate.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GATE_FOLDER, type GitHook, LAUNCHER } from '../gate/manifest.ts';
+import { GATE_FOLDER, type GitHook, LAUNCHER } from '../gate/policy/manifest.ts';
 import { shellWord } from '../support/text.ts';
 import type { Plan } from './plan.ts';
 

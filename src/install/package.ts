@@ -1,7 +1,7 @@
 // The npm package that the gate is installed in, which may lie below the git root.
 import { realpathSync } from 'node:fs';
 import { posix, relative } from 'node:path';
-import { scriptsIn } from '../gate/project-commands.ts';
+import { scriptsIn } from '../gate/policy/project-commands.ts';
 import { GateError } from '../support/errors.ts';
 import { isObject, type JsonObject } from '../support/json.ts';
 import { contentOf, parseJson } from '../support/parse-json.ts';

@@ -1,4 +1,4 @@
-import { gateFileKind } from '../gate/manifest.ts';
+import { gateFileKind } from '../gate/policy/manifest.ts';
 import { visibleFiles } from '../git/work-tree.ts';
 import { shellWord } from '../support/text.ts';
 import { RUN_GATE } from './launcher.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { gateJobs, parseYaml } from '../gate/intact/yaml-facts.ts';
-import { gateFileKind, WORKFLOW_FILE, WORKFLOW_FOLDER } from '../gate/manifest.ts';
+import { gateFileKind, WORKFLOW_FILE, WORKFLOW_FOLDER } from '../gate/policy/manifest.ts';
 import { defaultBranch } from '../git/set-up.ts';
 import { GateError } from '../support/errors.ts';
 import type { JsonObject } from '../support/json.ts';

@@ -1,7 +1,7 @@
 // A whole history at a glance.
 import { isPassing } from '../features/feature.ts';
-import type { Audit } from '../gate/audit.ts';
-import { type Finding, isBlocking } from '../gate/verdict.ts';
+import type { Audit } from '../gate/checks/audit.ts';
+import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
 import type { RuleName } from '../rules/index.ts';
 import { groupBy } from '../support/collections.ts';
 import { clip, plural, printable } from '../support/text.ts';

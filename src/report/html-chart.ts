@@ -1,6 +1,6 @@
 // The burn-up chart: features and passes along the main line, with the findings beneath.
-import type { Audit, Point } from '../gate/audit.ts';
-import { type Finding, isBlocking } from '../gate/verdict.ts';
+import type { Audit, Point } from '../gate/checks/audit.ts';
+import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { clip, listSome } from '../support/text.ts';
 import { html, type Markup } from './html-escape.ts';

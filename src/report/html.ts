@@ -1,8 +1,8 @@
 // An audit as one page, with no script and nothing to fetch.
 import { realEvidence } from '../features/evidence.ts';
 import { isPassing, titleOf } from '../features/feature.ts';
-import type { Audit } from '../gate/audit.ts';
-import type { Finding } from '../gate/verdict.ts';
+import type { Audit } from '../gate/checks/audit.ts';
+import type { Finding } from '../gate/judge/verdict.ts';
 import { clip, plural } from '../support/text.ts';
 import { commitsByHarm, harmOf, runsByHarm } from './audit-text.ts';
 import { burnUpChart, severityOf } from './html-chart.ts';

@@ -1,5 +1,5 @@
 import { isPassing } from '../features/feature.ts';
-import { isOk, type Verdict } from '../gate/verdict.ts';
+import { isOk, type Verdict } from '../gate/judge/verdict.ts';
 import type { JsonObject } from '../support/json.ts';
 
 /** As schemas/report.schema.json describes it. */

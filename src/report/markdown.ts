@@ -1,7 +1,8 @@
 // The job summary and the pull request comment.
 import { realEvidence } from '../features/evidence.ts';
 import { citationOf, type Feature, isPassing, titleOf } from '../features/feature.ts';
-import { type CommandResult, type Finding, isBlocking, isOk, type Verdict, type Waiver } from '../gate/verdict.ts';
+import { type CommandResult, type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
+import type { Waiver } from '../gate/policy/waivers.ts';
 import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
 import { clip, listSome, plural } from '../support/text.ts';
 import { codeBlock, codeSpan, prose, section } from './markdown-text.ts';

@@ -1,6 +1,6 @@
 import { titleOf } from '../features/feature.ts';
-import type { Status } from '../gate/status.ts';
-import type { Verdict } from '../gate/verdict.ts';
+import type { Verdict } from '../gate/judge/verdict.ts';
+import type { Status } from '../shift/status.ts';
 import type { JsonObject } from '../support/json.ts';
 import { jsonReport } from './json.ts';
 

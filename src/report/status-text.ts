@@ -1,9 +1,9 @@
 // Every part has a budget, so that the whole fits an agent's context whatever the repository holds.
 import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
 import { citationOf, describeFeature, type Feature, handleOf, isPassing, keyOf, titleOf } from '../features/feature.ts';
-import type { Gate } from '../gate/context.ts';
-import type { Status } from '../gate/status.ts';
-import { isOk, type Verdict } from '../gate/verdict.ts';
+import type { Gate } from '../gate/history/context.ts';
+import { isOk, type Verdict } from '../gate/judge/verdict.ts';
+import type { Status } from '../shift/status.ts';
 import { clip, indent, listSome, plural, printable, shellWord, truncate } from '../support/text.ts';
 import { progressBar } from './progress.ts';
 import { findingsText } from './text.ts';

@@ -1,4 +1,4 @@
-import { type CommandResult, type Finding, isBlocking, isOk, type Verdict } from '../gate/verdict.ts';
+import { type CommandResult, type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
 import { groupBy } from '../support/collections.ts';
 import { clip, indent, listSome, plural, printable } from '../support/text.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { AGENT_SETTINGS } from '../../src/gate/manifest.ts';
+import { AGENT_SETTINGS } from '../../src/gate/policy/manifest.ts';
 import { feature, passing, project } from '../support/repo.ts';
 
 /** A project on which init has installed the gate for these agents. */

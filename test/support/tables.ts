@@ -1,8 +1,8 @@
 // Tables of changes, each judged in a real repository.
 import { describe, expect, test } from 'vitest';
-import { withGate } from '../../src/gate/context.ts';
-import { judgeRange } from '../../src/gate/range.ts';
-import { judgeStaged, stagedChange } from '../../src/gate/staged.ts';
+import { judgeRange } from '../../src/gate/checks/range.ts';
+import { judgeStaged, stagedChange } from '../../src/gate/checks/staged.ts';
+import { withGate } from '../../src/gate/history/context.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { feature, scratch } from './repo.ts';
 import { HANDOFF, LIST, waiver as waiverFile } from './verdicts.ts';

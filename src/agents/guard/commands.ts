@@ -1,5 +1,5 @@
 // What one program, or one variable, may not do.
-import { mentionsGate } from '../../gate/manifest.ts';
+import { mentionsGate } from '../../gate/policy/manifest.ts';
 import { removesGate, skipsHooks, writesWaiver } from './denials.ts';
 import { guardEdits } from './files.ts';
 import { guardGit, HOOK_SETTING } from './git.ts';

@@ -1,6 +1,6 @@
 // Which changes to files would change the gate.
 
-import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/manifest.ts';
+import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
 import { isObject, objectIn, sameJson } from '../../support/json.ts';
 import { lines } from '../../support/text.ts';
 import { editsConfig, editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';

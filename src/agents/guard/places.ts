@@ -9,7 +9,7 @@ import {
   LAUNCHER,
   WAIVER_FOLDER,
   WORKFLOW_FOLDER,
-} from '../../gate/manifest.ts';
+} from '../../gate/policy/manifest.ts';
 import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';

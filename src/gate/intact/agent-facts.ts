@@ -1,7 +1,7 @@
 // What a coding agent's settings say about the gate.
 import { type ParseError, parse } from 'jsonc-parser';
 import { isObject } from '../../support/json.ts';
-import { AGENT_SETTINGS, mentionsGate } from '../manifest.ts';
+import { AGENT_SETTINGS, mentionsGate } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 
 /** Settings that the agent cannot read run no hook, so they have no facts. */

@@ -1,6 +1,6 @@
 // What a file says about the gate, by its kind.
 import { objectIn } from '../../support/json.ts';
-import { gateFileKind, mentionsGate, WORKFLOW_FILE } from '../manifest.ts';
+import { gateFileKind, mentionsGate, WORKFLOW_FILE } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 import { hookFacts, scriptFact } from './hook-facts.ts';
 

@@ -1,6 +1,6 @@
 // What shell scripts say about the gate.
 import { clip, lines, squeeze } from '../../support/text.ts';
-import { mentionsGate } from '../manifest.ts';
+import { mentionsGate } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 
 /** A script that is the gate's as a whole. Line breaks matter: a line that joins a comment is gone. */

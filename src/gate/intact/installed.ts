@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { gateFileKind, LAUNCHER, WORKFLOW_FOLDER } from '../manifest.ts';
+import { gateFileKind, LAUNCHER, WORKFLOW_FOLDER } from '../policy/manifest.ts';
 import { fileFacts } from './file-facts.ts';
 
 /** True if the tree holds the gate's hooks or its workflow. */

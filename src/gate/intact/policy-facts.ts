@@ -1,7 +1,7 @@
 import { RULE_NAMES } from '../../rules/index.ts';
-import { CONFIG_FILE } from '../manifest.ts';
-import { levelOf, type Policy } from '../policy.ts';
-import { projectCommands } from '../project-commands.ts';
+import { CONFIG_FILE } from '../policy/manifest.ts';
+import { levelOf, type Policy } from '../policy/policy.ts';
+import { projectCommands } from '../policy/project-commands.ts';
 import { canonical, type Fact } from './fact.ts';
 
 const LEVELS = ['off', 'warning', 'error'];

@@ -1,5 +1,5 @@
 // The package scripts that the gate's commands reach.
-import { scriptsIn } from '../project-commands.ts';
+import { scriptsIn } from '../policy/project-commands.ts';
 import type { Fact } from './fact.ts';
 
 const RUNS_SCRIPTS = /\b(?:npm|pnpm|yarn|bun|npm-run-all2?|run-[sp]|turbo|nx|lerna|node --run)\b(.*)/;

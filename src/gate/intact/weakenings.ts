@@ -3,12 +3,12 @@ import type { Change } from '../../rules/rule.ts';
 import { isDefined, unique } from '../../support/collections.ts';
 import { nameOf } from '../../support/paths.ts';
 import { threeWay } from '../../support/three-way.ts';
-import type { ChangedPath } from '../changed-paths.ts';
-import type { Gate } from '../context.ts';
-import { CONFIG_FILE, gateFileKind } from '../manifest.ts';
-import { projectCommands } from '../project-commands.ts';
-import type { TreeState } from '../states.ts';
-import type { Transition } from '../transition.ts';
+import type { ChangedPath } from '../history/changed-paths.ts';
+import type { Gate } from '../history/context.ts';
+import type { TreeState } from '../history/states.ts';
+import type { Transition } from '../history/transition.ts';
+import { CONFIG_FILE, gateFileKind } from '../policy/manifest.ts';
+import { projectCommands } from '../policy/project-commands.ts';
 import type { Fact } from './fact.ts';
 import { fileFacts, jsonFact } from './file-facts.ts';
 import { isInstalled } from './installed.ts';
@@ -103,7 +103,7 @@ async function invalidPolicy(
     return [{ file: CONFIG_FILE, line: state.configProblem.line, what: state.configProblem.cause, invalid: true }];
   }
   if (!schema || !(paths.includes(CONFIG_FILE) || paths.includes(schema))) return [];
-  const compiled = await (await import('../team-schema.ts')).teamSchema(repo, state.tree, schema);
+  const compiled = await (await import('../policy/team-schema.ts')).teamSchema(repo, state.tree, schema);
   return typeof compiled === 'function'
     ? []
     : [{ file: schema, line: compiled.line, what: compiled.cause, invalid: true }];

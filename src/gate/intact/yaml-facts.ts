@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { isObject, type JsonObject } from '../../support/json.ts';
-import { GIT_HOOKS, mentionsGate, WORKFLOW_FILE } from '../manifest.ts';
+import { GIT_HOOKS, mentionsGate, WORKFLOW_FILE } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 
 /** A file that cannot be read says nothing, so every fact that it had is lost. */

@@ -1,9 +1,9 @@
 // Starts each hook as git would, and listens for the gate.
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import type { Gate } from '../../gate/context.ts';
+import type { Gate } from '../../gate/history/context.ts';
 import { parseYaml } from '../../gate/intact/yaml-facts.ts';
-import { GIT_HOOKS, type GitHook, mentionsGate } from '../../gate/manifest.ts';
+import { GIT_HOOKS, type GitHook, mentionsGate } from '../../gate/policy/manifest.ts';
 import { inGitShell, untrackedAmong } from '../../git/set-up.ts';
 import { hooksFolder } from '../../git/work-tree.ts';
 import { isObject } from '../../support/json.ts';

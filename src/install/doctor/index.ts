@@ -1,6 +1,6 @@
 import { hasAgentHooks } from '../../agents/settings.ts';
-import type { Gate } from '../../gate/context.ts';
-import { AGENT_SETTINGS, type AgentName, LAUNCHER, mentionsGate } from '../../gate/manifest.ts';
+import type { Gate } from '../../gate/history/context.ts';
+import { AGENT_SETTINGS, type AgentName, LAUNCHER, mentionsGate } from '../../gate/policy/manifest.ts';
 import { untrackedAmong } from '../../git/set-up.ts';
 import { shellWord } from '../../support/text.ts';
 import { Plan } from '../plan.ts';

@@ -1,14 +1,14 @@
 // The config, the list, the handoff and the commands.
 
-import type { Gate } from '../../gate/context.ts';
-import { textOnDisk } from '../../gate/disk.ts';
-import { CONFIG_FILE } from '../../gate/manifest.ts';
-import { levelOf, type Policy } from '../../gate/policy.ts';
-import { type ProjectCommand, projectCommands, scriptsIn } from '../../gate/project-commands.ts';
-import { policyOnDisk, readWorkingCopy } from '../../gate/working-copy.ts';
+import type { Gate } from '../../gate/history/context.ts';
+import { CONFIG_FILE } from '../../gate/policy/manifest.ts';
+import { levelOf, type Policy } from '../../gate/policy/policy.ts';
+import { type ProjectCommand, projectCommands, scriptsIn } from '../../gate/policy/project-commands.ts';
 import { inGitShell } from '../../git/set-up.ts';
 import { visibleFiles } from '../../git/work-tree.ts';
 import { RULE_NAMES } from '../../rules/index.ts';
+import { textOnDisk } from '../../shift/disk.ts';
+import { policyOnDisk, readWorkingCopy } from '../../shift/working-copy.ts';
 import { GateError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
 import type { Plan } from '../plan.ts';

@@ -1,6 +1,6 @@
-import type { Gate } from '../../gate/context.ts';
+import type { Gate } from '../../gate/history/context.ts';
 import { gateJobs } from '../../gate/intact/yaml-facts.ts';
-import { mentionsGate, WORKFLOW_FILE } from '../../gate/manifest.ts';
+import { mentionsGate, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
 import { defaultBranch } from '../../git/set-up.ts';
 import { isObject, type JsonObject } from '../../support/json.ts';
 import { pathMatcher } from '../../support/paths.ts';

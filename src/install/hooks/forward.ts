@@ -1,6 +1,6 @@
 // A hooks folder outside the repository serves other repositories too, so it is called and never edited.
 import { join } from 'node:path';
-import { GIT_HOOKS } from '../../gate/manifest.ts';
+import { GIT_HOOKS } from '../../gate/policy/manifest.ts';
 import { setLocally } from '../../git/set-up.ts';
 import { unique } from '../../support/collections.ts';
 import { shellWord } from '../../support/text.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { GIT_HOOKS } from '../../gate/manifest.ts';
+import { GIT_HOOKS } from '../../gate/policy/manifest.ts';
 import { setting, track, untrackedAmong } from '../../git/set-up.ts';
 import { GateError } from '../../support/errors.ts';
 import { isObject } from '../../support/json.ts';

@@ -1,7 +1,7 @@
 // Chooses where the gate's hook lines go, so that no hook that runs today stops running.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { GIT_HOOKS, type GitHook } from '../../gate/manifest.ts';
+import { GIT_HOOKS, type GitHook } from '../../gate/policy/manifest.ts';
 import { setting } from '../../git/set-up.ts';
 import { hooksFolder } from '../../git/work-tree.ts';
 import type { NpmPackage } from '../package.ts';

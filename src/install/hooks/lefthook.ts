@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { lefthookFacts } from '../../gate/intact/yaml-facts.ts';
-import type { GitHook } from '../../gate/manifest.ts';
+import type { GitHook } from '../../gate/policy/manifest.ts';
 import { GateError, messageOf } from '../../support/errors.ts';
 import { RUN_GATE } from '../launcher.ts';
 import { type Plan, readText } from '../plan.ts';

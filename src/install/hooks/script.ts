@@ -15,7 +15,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { fileFacts } from '../../gate/intact/file-facts.ts';
-import { type GitHook, LAUNCHER } from '../../gate/manifest.ts';
+import { type GitHook, LAUNCHER } from '../../gate/policy/manifest.ts';
 import { repoPath } from '../../support/paths.ts';
 import { template } from '../launcher.ts';
 import { EXECUTABLE, type Plan, readText } from '../plan.ts';

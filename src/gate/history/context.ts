@@ -1,0 +1,65 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, join, relative, resolve } from 'node:path';
+import { openRepository, type Repository } from '../../git/repository.ts';
+import { GateError } from '../../support/errors.ts';
+import { repoPath } from '../../support/paths.ts';
+import { shellWord } from '../../support/text.ts';
+import { ListVersions } from './list-versions.ts';
+import { States } from './states.ts';
+
+/** One run of the gate in one repository. */
+export interface Gate {
+  repo: Repository;
+  versions: ListVersions;
+  states: States;
+  /** A command of the gate, as it must be typed here. */
+  command(...args: string[]): string;
+}
+
+interface GateOptions {
+  /** From --list. */
+  list?: string;
+  cwd?: string;
+  /** How the gate is started, where that is not for this machine to say. */
+  program?: string;
+}
+
+export const NPM_EXEC = 'npm exec --no -- harness-gate';
+
+export async function withGate<Result>(options: GateOptions, job: (gate: Gate) => Promise<Result>): Promise<Result> {
+  const cwd = options.cwd ?? process.cwd();
+  const repo = await openRepository(cwd);
+  const list = options.list === undefined ? undefined : listPath(repo.root, cwd, options.list);
+  const versions = new ListVersions(repo);
+  let program = options.program;
+  const command = (...args: string[]): string => {
+    program ??= programAt(repo.root);
+    return [program, ...[...args, ...(options.list ? ['--list', options.list] : [])].map(shellWord)].join(' ');
+  };
+  try {
+    return await job({ repo, versions, states: new States(repo, versions, list), command });
+  } finally {
+    repo.objects.close();
+  }
+}
+
+/** From the current folder, like any path argument; or from the root, as in the config, if only that exists. */
+function listPath(root: string, cwd: string, given: string): string {
+  const fromHere = resolve(cwd, repoPath(given));
+  const found = [fromHere, resolve(root, repoPath(given))].find((path) => existsSync(path));
+  const path = repoPath(relative(root, found ? realpathSync(found) : fromHere));
+  if (path.startsWith('../'))
+    throw new GateError(`${given} is outside the repository.`, 'give --list a path inside it.');
+  return path;
+}
+
+/** Never `npx`, which would fetch whatever the registry has under this name. */
+function programAt(root: string): string {
+  if (existsSync(join(root, 'node_modules', '.bin', 'harness-gate'))) return NPM_EXEC;
+  // npm and husky put node_modules/.bin on PATH for their own children only.
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  if (folders.some((folder) => existsSync(join(folder, 'harness-gate')))) return 'harness-gate';
+  const script = realpathSync(process.argv[1] ?? '.');
+  const inside = relative(root, script);
+  return `node ${shellWord(repoPath(inside.startsWith('..') ? script : inside))}`;
+}

@@ -1,0 +1,53 @@
+// A candidate set beside what it comes from.
+import { mergeBases, treeOf } from '../../git/commits.ts';
+import { diffTree, type TreeChange } from '../../git/diff.ts';
+import { type ChangedPath, mergeChanges, plainChanges } from './changed-paths.ts';
+import type { Gate } from './context.ts';
+import type { TreeState } from './states.ts';
+
+/** Staged content, a commit, or a whole range. */
+interface Candidate {
+  tree: string;
+  parents: string[];
+  message?: string;
+  /** Where it is a commit already. */
+  sha?: string;
+}
+
+export interface Transition {
+  candidate: Candidate;
+  /** A first commit has the empty state as its parent. */
+  parents: [TreeState, ...TreeState[]];
+  /** Empty unless it is a merge. */
+  bases: TreeState[];
+  state: TreeState;
+  /** Against the first parent. */
+  diff: TreeChange[];
+  paths: ChangedPath[];
+}
+
+export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?: TreeChange[]): Promise<Transition> {
+  const { repo, states } = gate;
+  const statesAt = async (commits: readonly string[]): Promise<Transition['parents']> => {
+    const found: TreeState[] = [];
+    for (const commit of commits) found.push(await states.at(commit));
+    return [found[0] ?? states.empty, ...found.slice(1)];
+  };
+  const firstDiff = async ([parent]: string[]): Promise<TreeChange[]> =>
+    diffTree(repo, await treeOf(repo, parent), candidate.tree);
+  const [diff, parents] = await Promise.all([knownDiff ?? firstDiff(candidate.parents), statesAt(candidate.parents)]);
+  const state = await states.next(parents[0], candidate.tree, diff);
+  if (candidate.sha) states.remember(candidate.sha, state);
+  if (parents.length === 1) return { candidate, parents, bases: [], state, diff, paths: plainChanges(diff) };
+
+  const bases = await statesAt(await mergeBases(repo, candidate.parents));
+  const trees = (of: readonly TreeState[]): string[] => of.map(({ tree }) => tree);
+  return {
+    candidate,
+    parents,
+    bases,
+    state,
+    diff,
+    paths: await mergeChanges(repo, trees(bases), trees(parents), candidate.tree),
+  };
+}

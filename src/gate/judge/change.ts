@@ -1,0 +1,140 @@
+// Gathers what the rules need to know, and reads no more than the applied rules can use.
+import { excusesCitation } from '../../features/exemptions.ts';
+import { handoffMatcher } from '../../handoff/find.ts';
+import type { RuleName } from '../../rules/index.ts';
+import type { Change, Hints } from '../../rules/rule.ts';
+import { GateError } from '../../support/errors.ts';
+import { LIMITS, megabytes } from '../../support/limits.ts';
+import type { PathTest } from '../../support/paths.ts';
+import { shellWord } from '../../support/text.ts';
+import type { Gate } from '../history/context.ts';
+import type { Transition } from '../history/transition.ts';
+import { housekeepingMatcher } from '../policy/housekeeping.ts';
+import { WAIVER_FOLDER } from '../policy/manifest.ts';
+import type { Policy } from '../policy/policy.ts';
+import { handoffEdits, mainHandoffIn } from './handoff-edits.ts';
+import type { ListChange } from './list-change.ts';
+import { isOwnFile, markedFiles } from './marked-files.ts';
+
+interface ChangeOptions {
+  scope: Change['scope'];
+  policy: Policy;
+  weakenings: Change['weakenings'];
+  applies(rule: RuleName): boolean;
+  /** Decides instead of the message whether a citation is needed when nothing newly passes. */
+  citationDue: boolean | undefined;
+}
+
+export interface BuiltChange extends Change {
+  /** Nothing but lists, handoffs and waivers is touched, and nothing newly passes. */
+  onlyRecords: boolean;
+}
+
+export async function buildChange(
+  gate: Gate,
+  transition: Transition,
+  list: ListChange,
+  options: ChangeOptions,
+): Promise<BuiltChange> {
+  const { candidate, paths, state } = transition;
+  const { policy, applies } = options;
+  const { features } = list;
+  const { message } = candidate;
+  if (message && Buffer.byteLength(message) > LIMITS.messageBytes) {
+    const whose = candidate.sha ? ` of ${candidate.sha.slice(0, 7)}` : '';
+    throw new GateError(
+      `The commit message${whose} is over the limit of ${megabytes(LIMITS.messageBytes)}.`,
+      'shorten it.',
+    );
+  }
+  const { isHandoff, isHousekeeping } = await matchersFor(policy, list.paths);
+  const isRecord: PathTest = (path) => list.paths.includes(path) || isHandoff(path) || path.startsWith(WAIVER_FOLDER);
+  const passes = features.newlyPassing.length > 0;
+  const worksOnFeature = (): boolean =>
+    candidate.parents.length < 2 &&
+    features.before.length > 0 &&
+    features.after.length > 0 &&
+    !list.unreadable &&
+    !paths.every(({ path }) => isRecord(path) || isHousekeeping(path)) &&
+    !excusesCitation(message ?? '');
+  const needsCitation = !list.isFirst && (passes || (options.citationDue ?? worksOnFeature()));
+
+  const { when = 'newly-passing', sections = [] } = policy.config?.handoff ?? {};
+  const updateDue =
+    needsCitation &&
+    (applies('handoff-current') || (applies('handoff-updated') && (passes || when === 'every-commit')));
+  const readsHandoff = updateDue || (sections.length > 0 && applies('handoff-complete'));
+  const [edits, marked] = await Promise.all([
+    readsHandoff
+      ? handoffEdits(
+          gate.repo,
+          paths.filter(({ path }) => isHandoff(path)),
+        )
+      : [],
+    markedFiles(
+      gate.repo,
+      paths.filter(({ path }) => !list.paths.includes(path)),
+      applies,
+    ),
+  ]);
+  const overdue = updateDue && !edits.some((edit) => edit.gainedText);
+  const main = overdue ? await mainHandoffIn(gate.repo, state.tree, policy, list.paths, isHandoff) : '';
+
+  const citable = features.removed.length > 0 ? [...features.after, ...features.removed] : features.after;
+  const readsMessage = message !== undefined && needsCitation && applies('message-cites');
+  const renamed = readsMessage ? features.changed.filter(({ before, after }) => before.key !== after.key) : [];
+  const ownFiles = paths.filter(({ path, move }) => !move && isOwnFile(path));
+  return {
+    scope: options.scope,
+    features,
+    listProblems: list.problems,
+    needsCitation,
+    citations: readsMessage
+      ? gate.versions.citationsIn(
+          message,
+          renamed.length > 0 ? [...citable, ...renamed.map(({ before }) => before)] : citable,
+        )
+      : undefined,
+    handoff: { when, sections, main, edits },
+    addedFiles: ownFiles.filter(({ before }) => before.length === 0).map(({ path }) => path),
+    deletedFiles: ownFiles.filter(({ after }) => !after).map(({ path }) => path),
+    markedFiles: marked,
+    weakenings: options.weakenings,
+    hints: hintsFor(gate, transition, options.scope),
+    // Against the first parent: a merge that changes nothing of its own still brings in code that was never run together.
+    onlyRecords: !passes && transition.diff.length > 0 && transition.diff.every(({ path }) => isRecord(path)),
+  };
+}
+
+interface Matchers {
+  lists: string;
+  isHandoff: PathTest;
+  isHousekeeping: PathTest;
+}
+
+const compiledMatchers = new WeakMap<Policy, Matchers>();
+
+/** Globs are compiled once for a policy, not once for each commit. */
+async function matchersFor(policy: Policy, listPaths: string[]): Promise<Matchers> {
+  const lists = listPaths.join('\0');
+  let matchers = compiledMatchers.get(policy);
+  if (matchers?.lists !== lists) {
+    matchers = {
+      lists,
+      isHandoff: await handoffMatcher(policy.handoffFiles, listPaths),
+      isHousekeeping: await housekeepingMatcher(policy),
+    };
+    compiledMatchers.set(policy, matchers);
+  }
+  return matchers;
+}
+
+function hintsFor(gate: Gate, { candidate: { parents, sha } }: Transition, scope: Change['scope']): Hints {
+  const parent = parents[0]?.slice(0, 12) ?? '';
+  const now = sha?.slice(0, 12) ?? (scope === 'range' ? 'HEAD' : undefined);
+  return {
+    gate: gate.command,
+    showEarlier: (path) => `git show ${shellWord(`${parent}:${path}`)}`,
+    showChange: (path) => `git diff ${now ? `${parent} ${now}` : `--cached ${parent}`} -- ${shellWord(path)}`,
+  };
+}

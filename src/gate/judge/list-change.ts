@@ -1,0 +1,162 @@
+// What a transition does to the feature lists.
+import type { ValidateFunction } from 'ajv';
+import { diffFeatures, type FeatureDiff } from '../../features/diff.ts';
+import { isArchived } from '../../features/discover.ts';
+import type { Feature } from '../../features/feature.ts';
+import { pairMerge } from '../../features/merge.ts';
+import { type Pair, type Pairing, pairFeatures } from '../../features/pair.ts';
+import { type ListProblem, newProblems } from '../../features/problems.ts';
+import type { FeatureList } from '../../features/read.ts';
+import { unique } from '../../support/collections.ts';
+import { GateError } from '../../support/errors.ts';
+import type { Gate } from '../history/context.ts';
+import { featuresOf, type ListVersion } from '../history/list-versions.ts';
+import type { TreeState } from '../history/states.ts';
+import type { Transition } from '../history/transition.ts';
+import { CONFIG_FILE } from '../policy/manifest.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Waiver } from '../policy/waivers.ts';
+import { startsFreshList, waiverFor } from '../policy/waivers.ts';
+
+export interface ListChange {
+  /** The lists' paths, before and after. Empty if there never was one. */
+  paths: string[];
+  /** Where one cannot be read, its last readable version. */
+  lists: FeatureList[];
+  unreadable: boolean;
+  isFirst: boolean;
+  features: FeatureDiff;
+  problems: ListProblem[];
+}
+
+interface ListOptions {
+  policy: Policy;
+  waivers: readonly Waiver[];
+  /** Whether a list that was already unreadable is blamed again. */
+  blockWhileBroken: boolean;
+  isNetEffect: boolean;
+  /** False where no rule will look at the problems. */
+  validate: boolean;
+}
+
+const NO_PAIRS: Pairing = { pairs: [], added: [], removed: [] };
+
+export async function listChange(gate: Gate, transition: Transition, options: ListOptions): Promise<ListChange> {
+  const { policy, waivers } = options;
+  const { parents, bases, diff } = transition;
+  const state =
+    policy.lists === transition.state.policy.lists
+      ? transition.state
+      : await gate.states.next(parents[0], transition.state.tree, diff, policy);
+  const read = async (earlier: TreeState): Promise<FeatureList[]> =>
+    gate.versions.readAll(await counterparts(gate, earlier, state, transition, policy), policy.statuses);
+  const lists = await gate.states.listsIn(state, policy);
+  const sides: FeatureList[][] = [];
+  // Most commits leave the lists alone.
+  for (const parent of parents) sides.push(parent.lists === state.lists ? lists : await read(parent));
+
+  const after = featuresOf(lists);
+  const before = featuresOf(sides.flat());
+  const untouched = sides.every(
+    (side) => side.length === lists.length && side.every((list, index) => list === lists[index]),
+  );
+  let pairing = NO_PAIRS;
+  if (!untouched && bases.length === 0) pairing = pairFeatures(before, after);
+  else if (!untouched)
+    pairing = pairMerge((await Promise.all(bases.map(read))).map(featuresOf), sides.map(featuresOf), after);
+  const isReopened = (pair: Pair): boolean =>
+    waiverFor(waivers, 'passes-forward', [pair.before, pair.after]) !== undefined;
+  if (options.isNetEffect) pairing = withReopenings(pairing, isReopened);
+  const features = diffFeatures(before, after, pairing, startsFreshList(waivers), isReopened);
+
+  const validates = options.validate && !untouched;
+  return {
+    paths: unique([...parents.flatMap((parent) => parent.lists), ...state.lists].map((list) => list.path)),
+    lists,
+    unreadable: state.lists.some((list) => list.unreadable),
+    isFirst: sides.every((side) => side.length === 0),
+    features,
+    problems: [
+      ...unreadableLists(transition, state, options.blockWhileBroken),
+      ...(validates ? newProblems(lists, sides, features, await schemaInForce(gate, transition, policy)) : []),
+    ],
+  };
+}
+
+/** The versions in an earlier tree to compare the lists with. */
+async function counterparts(
+  { repo, states }: Gate,
+  earlier: TreeState,
+  state: TreeState,
+  { paths }: Transition,
+  policy: Policy,
+): Promise<(ListVersion | undefined)[]> {
+  const isIn = ({ lists }: TreeState, path: string): boolean => lists.some((list) => list.path === path);
+  const versions: (ListVersion | undefined)[] = [];
+  for (const { path, readable } of earlier.lists) {
+    // One that is still there but no longer a list was dropped from the config, which gate-intact judges.
+    if (isIn(state, path) || !(await repo.trees.oidOf(state.tree, path))) versions.push(readable);
+  }
+  for (const { path } of state.lists.filter((list) => !isIn(earlier, list.path))) {
+    const adopted = states.namedLists(policy) && (await repo.trees.oidOf(earlier.tree, path));
+    const origin = earlier.lists.length === 0 ? paths.find((change) => change.path === path)?.move : undefined;
+    if (adopted) versions.push({ path, oid: adopted });
+    else if (origin?.before[0] && !isArchived(origin.path)) versions.push({ path: origin.path, oid: origin.before[0] });
+  }
+  return versions;
+}
+
+/** Within a range a feature may be reopened, given more criteria and passed again. */
+function withReopenings(pairing: Pairing, isReopened: (pair: Pair) => boolean): Pairing {
+  const reopened = (feature: Feature): Feature => ({ ...feature, state: 'open', evidence: undefined });
+  const pairs = pairing.pairs.map(({ before, after }) =>
+    after.state === 'passing' && before.evidence !== after.evidence && isReopened({ before, after })
+      ? { before: reopened(before), after }
+      : { before, after },
+  );
+  return { ...pairing, pairs };
+}
+
+function unreadableLists({ parents, paths }: Transition, state: TreeState, blockWhileBroken: boolean): ListProblem[] {
+  const earlier = parents.flatMap((parent) => parent.lists);
+  const wasBroken = earlier.some((list) => list.unreadable);
+  const broken = state.lists.flatMap(({ path, unreadable }) => {
+    if (
+      !unreadable ||
+      (wasBroken && !blockWhileBroken && earlier.some((list) => list.path === path && list.unreadable))
+    )
+      return [];
+    const fix = /limit/.test(unreadable.cause)
+      ? 'split it into several lists, or archive what is finished'
+      : 'repair it and save it as UTF-8 JSON, keeping every feature';
+    return { list: path, line: unreadable.line, message: unreadable.cause, fix };
+  });
+  const blamed = state.lists.length > 0 && (blockWhileBroken || paths.some(({ path }) => path === CONFIG_FILE));
+  const missing = (blamed ? state.missing : [])
+    .filter((path) => !earlier.some((list) => list.named === path))
+    .map((list) => ({
+      list,
+      message: 'is named in the config but is not there',
+      fix: 'add the file, or take it out of "featureLists"',
+    }));
+  return [...broken, ...missing];
+}
+
+/** From the parent, unless the change to it was accepted. */
+async function schemaInForce(
+  { repo }: Gate,
+  { parents, state }: Transition,
+  policy: Policy,
+): Promise<ValidateFunction | undefined> {
+  if (!policy.schema) return undefined;
+  const { teamSchema } = await import('../policy/team-schema.ts');
+  const trees = policy === state.policy ? [state, ...parents] : [...parents, state];
+  let cause = '';
+  for (const { tree } of trees) {
+    const compiled = await teamSchema(repo, tree, policy.schema);
+    if (typeof compiled === 'function') return compiled;
+    cause = compiled.cause;
+  }
+  if (parents[0].policy.schema !== policy.schema) return undefined;
+  throw new GateError(`${policy.schema} ${cause}.`, 'repair it in a commit of its own.');
+}

@@ -1,0 +1,82 @@
+// Starts a new milestone. Everything is checked before anything is written, and nothing uncommitted is overwritten.
+
+import { posix } from 'node:path';
+import { diffFeatures } from '../features/diff.ts';
+import { emptied } from '../features/edit.ts';
+import { pairFeatures } from '../features/pair.ts';
+import type { FeatureList } from '../features/read.ts';
+import type { Gate } from '../gate/history/context.ts';
+import { uncommitted } from '../git/work-tree.ts';
+import { GateError } from '../support/errors.ts';
+import { sameJson } from '../support/json.ts';
+import { folderOf } from '../support/paths.ts';
+import { lines } from '../support/text.ts';
+import { contentOnDisk } from './disk.ts';
+import { today, writeRecord, writeWaiver } from './records.ts';
+import { headState, readWorkingCopy } from './working-copy.ts';
+
+interface Archived {
+  lists: { path: string; copy: string; features: number }[];
+  /** False where the work tree already held the new list. */
+  emptied: boolean;
+  /** Every path to stage. */
+  paths: string[];
+}
+
+export async function archiveLists(gate: Gate, reason: string): Promise<Archived> {
+  const { repo } = gate;
+  const head = await headState(gate);
+  const onDisk = (await readWorkingCopy(gate)).lists;
+  const committed: { list: FeatureList; now: FeatureList | undefined; copy: string; bytes: Buffer }[] = [];
+  for (const { path, readable } of head.lists) {
+    const [list] = await gate.versions.readAll([readable], head.policy.statuses);
+    if (!readable || !list?.features.length) continue;
+    const copy = `${folderOf(path)}archive/${posix.parse(path).name}-${today()}-${readable.oid.slice(0, 7)}.json`;
+    const bytes = (await repo.objects.read(readable.oid)).bytes as Buffer;
+    const existing = contentOnDisk(repo, copy);
+    if (existing && !sameLines(existing.bytes, bytes))
+      throw new GateError(`${copy} already exists, with other content.`, 'move it away and run the command again.');
+    committed.push({ list, now: onDisk.find((other) => other.path === path), copy, bytes });
+  }
+  if (committed.length === 0)
+    throw new GateError('HEAD has no features to archive.', 'commit the list first, or just write the new one.');
+
+  const replaced = committed.filter(({ list, now }) => !now || dropsFeatures(list, now));
+  const empties = replaced.length === 0;
+  if (empties) {
+    const staged = (await uncommitted(repo, 'no')).filter((entry) => entry.staged).map(({ path }) => path);
+    const edited = committed.find(
+      ({ list, now }) => !now || !sameJson(JSON.parse(list.text), JSON.parse(now.text)) || staged.includes(list.path),
+    );
+    if (edited) {
+      throw new GateError(
+        `${edited.list.path} has uncommitted changes, which the archive would not hold.`,
+        'commit them first, or replace the list with the new one and run the command again.',
+      );
+    }
+  }
+
+  const retired = empties ? committed : replaced;
+  for (const { copy, bytes } of retired) writeRecord(repo, copy, bytes);
+  const waiver = await writeWaiver(gate, 'features-kept', [], reason);
+  for (const { list } of empties ? retired : [])
+    writeRecord(repo, list.path, formatLike(String(contentOnDisk(repo, list.path)?.bytes), emptied(list)));
+  const lists = retired.map(({ list, copy }) => ({ path: list.path, copy, features: list.features.length }));
+  const arrived = onDisk.map(({ path }) => path).filter((path) => !head.lists.some((list) => list.path === path));
+  return { lists, emptied: empties, paths: [...lists.flatMap(({ path, copy }) => [path, copy]), ...arrived, waiver] };
+}
+
+/** git may have converted the line ends on the way to the work tree. */
+function sameLines(left: Buffer | undefined, right: Buffer): boolean {
+  return sameJson(lines(String(left)), lines(String(right)));
+}
+
+function dropsFeatures({ features: before }: FeatureList, { features: after }: FeatureList): boolean {
+  return diffFeatures(before, after, pairFeatures(before, after), true).removed.length > 0;
+}
+
+/** With the BOM, indentation and line ends of `model`. */
+function formatLike(model: string, value: unknown): string {
+  const text = `${JSON.stringify(value, null, /^[ \t]+/m.exec(model)?.[0] ?? 2)}\n`;
+  return (model.startsWith('\ufeff') ? '\ufeff' : '') + (model.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+}
