@@ -1,8 +1,6 @@
 // Builds dist/: the CLI with its libraries apart, and the Action in one file.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
@@ -28,7 +26,10 @@ function bundle(outfile, options) {
     absWorkingDir: root,
     outfile: join('dist', outfile),
     bundle: true,
-    minify: true,
+    // Names are kept, so that the stack traces of HARNESS_GATE_DEBUG can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     metafile: true,
     platform: 'node',
     target: 'node20',
@@ -44,19 +45,6 @@ function bundle(outfile, options) {
   });
 }
 
-/** A bundle for src/cli/start.ts to load, with its bytecode. */
-async function precompiled(outfile, options) {
-  const wrapper = { banner: { js: '(function(module,exports,require,__filename,__dirname){' }, footer: { js: '})' } };
-  const result = await bundle(outfile, { ...wrapper, ...options });
-  const filename = join(root, 'dist', outfile);
-  // V8 compiles a function on its first call unless told otherwise, and accepts bytecode only under equal flags.
-  setFlagsFromString('--no-lazy');
-  const script = new Script(readFileSync(filename, 'utf8'), { filename });
-  setFlagsFromString('--lazy');
-  writeFileSync(`${filename}.${process.version}-${process.platform}-${process.arch}.cache`, script.createCachedData());
-  return result;
-}
-
 /** Our own code is one bundle. Each library is another, read only by the commands that use it. */
 async function buildCli() {
   const libraries = new Map();
@@ -70,22 +58,21 @@ async function buildCli() {
       );
       builder.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => {
         // ajv-formats must share its copy of ajv.
-        const file = `lib-${path.split('/')[0].replace('ajv-formats', 'ajv')}.js`;
+        const file = `lib-${path.replace('@', '').split('/')[0].replace('ajv-formats', 'ajv')}.cjs`;
         libraries.set(file, `${libraries.get(file) ?? ''}exports['${path}'] = () => require('${path}');`);
         return { contents: `module.exports = require('./${file}')['${path}']();` };
       });
     },
   };
   const results = [
-    await bundle('cli.cjs', { entryPoints: ['src/cli/start.ts'] }),
-    await precompiled('main.js', {
+    await bundle('cli.cjs', { entryPoints: ['src/cli/start.ts'], external: ['./main.cjs'] }),
+    await bundle('main.cjs', {
       entryPoints: ['src/cli/main.ts'],
       external: ['husky', './lib-*'],
       plugins: [apart],
     }),
   ];
-  for (const [file, contents] of libraries)
-    results.push(await precompiled(file, { stdin: { contents, resolveDir: root } }));
+  for (const [file, contents] of libraries) results.push(await bundle(file, { stdin: { contents, resolveDir: root } }));
   chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
   return results;
 }

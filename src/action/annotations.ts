@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.ts';
 import { adviceFor } from '../report/markdown.ts';
 import { RULES } from '../rules/index.ts';
 import { groupBy } from '../support/collections.ts';
-import type { Subject } from './event.ts';
+import type { EventRange } from './event.ts';
 import { annotate, type Severity } from './log.ts';
 
 /** Of each severity, GitHub keeps this many for a step. */
@@ -13,7 +13,7 @@ const MOST_ANNOTATIONS = 10;
 export async function annotateFindings(
   repo: Repository,
   findings: readonly Finding[],
-  subject: Subject,
+  event: EventRange,
 ): Promise<void> {
   const severityOf = (finding: Finding): Severity => (finding.waiver ? 'notice' : finding.level);
   for (const [severity, alike] of groupBy(findings, severityOf)) {
@@ -22,7 +22,7 @@ export async function annotateFindings(
       annotate(severity, [message, adviceFor(finding), output ?? ''].join('\n').trimEnd(), {
         title: commit ? `${rule} in ${commit.slice(0, 7)}` : rule,
         file: file ?? undefined,
-        startLine: await lineAtHead(repo, finding, subject),
+        startLine: await lineAtHead(repo, finding, event),
       });
     }
   }
@@ -37,7 +37,7 @@ function oneOfEachRuleFirst(findings: readonly Finding[]): Finding[] {
 async function lineAtHead(
   repo: Repository,
   { rule, commit, file, line }: Finding,
-  { tip, range: { head } }: Subject,
+  { tip, range: { head } }: EventRange,
 ): Promise<number | undefined> {
   if (file === null || line === null) return undefined;
   const fromCommand = RULES[rule].rule === undefined;

@@ -8,7 +8,7 @@ import { featuresOf } from '../gate/history/list-versions.ts';
 import type { Finding } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { unique } from '../support/collections.ts';
-import type { Subject } from './event.ts';
+import type { EventRange } from './event.ts';
 import type { Inputs, Shard } from './inputs.ts';
 
 const UNSAFE_EVENT: Finding = {
@@ -27,7 +27,7 @@ const UNSAFE_EVENT: Finding = {
 export async function runCommands(
   gate: Gate,
   { verdict, setting }: RangeVerdict,
-  { tip, range }: Subject,
+  { tip, range }: EventRange,
   inputs: Inputs,
 ): Promise<void> {
   const isUnsafe = inputs.runCommands && context.eventName === 'pull_request_target';

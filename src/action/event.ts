@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
 
-export interface Subject {
+export interface EventRange {
   kind: 'pull-request' | 'merge-queue' | 'push' | 'manual';
   range: Range;
   /** The commit that commands run on: GitHub's trial merge if that is checked out, else the head. */
@@ -25,7 +25,7 @@ export function pushedBranch(): string | undefined {
 }
 
 /** Fetches whatever history the range needs. */
-export async function subjectOfEvent(repo: Repository): Promise<Subject> {
+export async function rangeOfEvent(repo: Repository): Promise<EventRange> {
   const reader = READERS.get(context.eventName);
   if (!reader) {
     throw new GateError(
@@ -45,7 +45,7 @@ export async function subjectOfEvent(repo: Repository): Promise<Subject> {
   }
 }
 
-const READERS = new Map<string, (repo: Repository) => Promise<Subject>>([
+const READERS = new Map<string, (repo: Repository) => Promise<EventRange>>([
   ['pull_request', pullRequest],
   ['pull_request_target', pullRequest],
   ['merge_group', mergeGroup],
@@ -55,7 +55,7 @@ const READERS = new Map<string, (repo: Repository) => Promise<Subject>>([
 ]);
 
 /** The payload's `base.sha` can lag behind the branch, and would bring other people's commits into the range. */
-async function pullRequest(repo: Repository): Promise<Subject> {
+async function pullRequest(repo: Repository): Promise<EventRange> {
   const { pull_request: pull } = context.payload;
   const head = commitIn(pull?.head?.sha, 'pull_request.head.sha');
   const checkout = await readCommit(repo, 'HEAD');
@@ -70,7 +70,7 @@ function trialMergeBase({ sha, parents }: CommitHeader, head: string): string | 
   return sha === context.sha && parents.length === 2 && parents[1] === head ? parents[0] : undefined;
 }
 
-async function mergeGroup(repo: Repository): Promise<Subject> {
+async function mergeGroup(repo: Repository): Promise<EventRange> {
   const { merge_group: group } = context.payload;
   const base = commitIn(group?.base_sha, 'merge_group.base_sha');
   const head = commitIn(group?.head_sha, 'merge_group.head_sha');
@@ -78,7 +78,7 @@ async function mergeGroup(repo: Repository): Promise<Subject> {
   return { kind: 'merge-queue', range: { head, known: [base], base }, tip: head };
 }
 
-async function push(repo: Repository): Promise<Subject> {
+async function push(repo: Repository): Promise<EventRange> {
   const { payload } = context;
   // For an annotated tag, `after` is the tag object.
   const pushed = commitIn(payload.after, 'after');
@@ -90,7 +90,7 @@ async function push(repo: Repository): Promise<Subject> {
 }
 
 /** A branch is judged against the default branch, and the default branch by its last commit. */
-async function manual(repo: Repository): Promise<Subject> {
+async function manual(repo: Repository): Promise<EventRange> {
   const head = commitIn(context.sha, 'GITHUB_SHA');
   await fetchHistory(repo, [head]);
   const trunk = await trunkBeside(repo);

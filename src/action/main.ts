@@ -6,7 +6,7 @@ import { GitFailure } from '../git/process.ts';
 import { openRepository } from '../git/repository.ts';
 import { GateError } from '../support/errors.ts';
 import { annotateFindings } from './annotations.ts';
-import { isDeletion, type Subject, subjectOfEvent } from './event.ts';
+import { type EventRange, isDeletion, rangeOfEvent } from './event.ts';
 import { type Inputs, readInputs } from './inputs.ts';
 import { publishDeletion, publishFailure, publishVerdict } from './publish.ts';
 import { reachVerdict } from './verdict.ts';
@@ -29,17 +29,17 @@ async function run(): Promise<number> {
 }
 
 async function judgeEvent(inputs: Inputs, comment: boolean): Promise<number> {
-  const { subject, program } = await prepare();
+  const { event, program } = await prepare();
   return withGate({ cwd, program }, async (gate) => {
-    const verdict = await reachVerdict(gate, subject, inputs);
-    await annotateFindings(gate.repo, verdict.findings, subject);
-    await publishVerdict(verdict, subject.range.head, comment);
+    const verdict = await reachVerdict(gate, event, inputs);
+    await annotateFindings(gate.repo, verdict.findings, event);
+    await publishVerdict(verdict, event.range.head, comment);
     return isOk(verdict) ? 0 : 1;
   });
 }
 
 /** On a repository handle of its own, as a fetch outdates what a handle has read. */
-async function prepare(): Promise<{ subject: Subject; program: string }> {
+async function prepare(): Promise<{ event: EventRange; program: string }> {
   const repo = await openRepository(cwd).catch((error: unknown) => {
     if (error instanceof GitFailure || !(error instanceof GateError)) throw error;
     throw new GateError(
@@ -48,10 +48,10 @@ async function prepare(): Promise<{ subject: Subject; program: string }> {
     );
   });
   try {
-    const subject = await subjectOfEvent(repo);
+    const event = await rangeOfEvent(repo);
     // Fixes are typed in the author's clone, where the gate is either a dependency or on PATH.
-    const manifest = await repo.trees.text((await readCommit(repo, subject.range.head)).tree, 'package.json');
-    return { subject, program: /"harness-gate"\s*:/.test(manifest ?? '') ? NPM_EXEC : 'harness-gate' };
+    const manifest = await repo.trees.text((await readCommit(repo, event.range.head)).tree, 'package.json');
+    return { event, program: /"harness-gate"\s*:/.test(manifest ?? '') ? NPM_EXEC : 'harness-gate' };
   } finally {
     repo.objects.close();
   }

@@ -7,30 +7,30 @@ import type { RuleName } from '../rules/index.ts';
 import { approvalStep } from './approvals.ts';
 import { runCommands } from './commands.ts';
 import { readDescription } from './description.ts';
-import { pushedBranch, type Subject } from './event.ts';
+import { type EventRange, pushedBranch } from './event.ts';
 import type { Inputs } from './inputs.ts';
 import { mergedCommits } from './merged.ts';
 
 /** The rules whose findings a `No-Feature:` trailer can prevent. */
 const ABOUT_CITING: readonly RuleName[] = ['message-cites', 'handoff-updated', 'handoff-current'];
 
-export async function reachVerdict(gate: Gate, subject: Subject, inputs: Inputs): Promise<Verdict> {
+export async function reachVerdict(gate: Gate, event: EventRange, inputs: Inputs): Promise<Verdict> {
   const notes: string[] = [];
-  const judged = await judgeHistory(gate, subject, inputs, notes);
+  const judged = await judgeHistory(gate, event, inputs, notes);
   const { verdict } = judged;
   verdict.notes.push(...notes);
-  if (subject.tip !== subject.range.head) await judgeTrialMerge(gate, subject, verdict);
-  const requireApproval = subject.kind === 'pull-request' ? approvalStep(verdict, subject.range.head) : undefined;
+  if (event.tip !== event.range.head) await judgeTrialMerge(gate, event, verdict);
+  const requireApproval = event.kind === 'pull-request' ? approvalStep(verdict, event.range.head) : undefined;
   // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
   await requireApproval?.();
-  await runCommands(gate, judged, subject, inputs);
+  await runCommands(gate, judged, event, inputs);
   await requireApproval?.();
   return verdict;
 }
 
 async function judgeHistory(
   gate: Gate,
-  { kind, range }: Subject,
+  { kind, range }: EventRange,
   { mode }: Inputs,
   notes: string[],
 ): Promise<RangeVerdict> {
@@ -56,7 +56,7 @@ async function judgeHistory(
 }
 
 /** Two valid lists can merge cleanly into an invalid one, as when both branches add the same ID. */
-async function judgeTrialMerge(gate: Gate, { tip, range }: Subject, verdict: Verdict): Promise<void> {
+async function judgeTrialMerge(gate: Gate, { tip, range }: EventRange, verdict: Verdict): Promise<void> {
   // The pull request's own problems come first, and would show here again.
   if (verdict.findings.some((finding) => finding.rule === 'list-valid' && isBlocking(finding))) return;
   const merge = { ...range, head: tip, known: [...range.known, range.head] };

@@ -1,5 +1,7 @@
 // Merges the gate's hooks into an agent's settings file.
+
 import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
+import { switchesHooksOff } from '../gate/intact/agent-facts.ts';
 import { AGENT_SETTINGS, type AgentName, mentionsGate } from '../gate/policy/manifest.ts';
 import { GateError } from '../support/errors.ts';
 import { isObject, type JsonObject, stringsIn } from '../support/json.ts';
@@ -39,9 +41,7 @@ export function withAgentHooks(name: AgentName, currentText: string | undefined)
 export function hasAgentHooks(name: AgentName, text: string | undefined): boolean {
   const settings = readSettings(name, text?.replace(BOM, '') ?? '{}');
   if (typeof settings === 'string') return false;
-  const { disableAllHooks, hooksConfig } = settings;
-  const switchedOff = disableAllHooks === true || (isObject(hooksConfig) && hooksConfig.enabled === false);
-  return !switchedOff && missingEvents(name, settings).length === 0;
+  return !switchesHooksOff(settings) && missingEvents(name, settings).length === 0;
 }
 
 /** The settings, or why hooks cannot be merged into them. */

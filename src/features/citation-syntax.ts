@@ -18,9 +18,9 @@ export function joins(text: string, index: number): boolean {
   return WORD_CHARACTER.test(text.charAt(index - 1)) && WORD_CHARACTER.test(text.charAt(index));
 }
 
-export type Span = (from: number, to: number) => number[];
+export type NumberRange = (from: number, to: number) => number[];
 
-export function rangeCounter(): Span {
+export function rangeCounter(): NumberRange {
   let spanned = 0;
   return (from, to) => {
     const length = Math.max(0, to - from + 1);

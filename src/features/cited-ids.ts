@@ -1,6 +1,6 @@
 // Citations of IDs that count wherever they stand.
 import { groupBy, unique } from '../support/collections.ts';
-import { joins, matchAt, NUMBER, type Span, THROUGH, WORD } from './citation-syntax.ts';
+import { joins, matchAt, NUMBER, type NumberRange, THROUGH, WORD } from './citation-syntax.ts';
 
 const TOKENS = new RegExp(`[${WORD}]+|\\S`, 'g');
 const RANGE_JOINT = new RegExp(` ?${THROUGH} ?`, 'y');
@@ -19,7 +19,7 @@ export function indexIds(ids: readonly string[]): IdIndex {
   return { known: new Set(ids), lengths: new Map(groups.map(([first, group]) => [first, lengthsOf(group)])) };
 }
 
-export function citedIds(text: string, { known, lengths }: IdIndex, span: Span): Set<string> {
+export function citedIds(text: string, { known, lengths }: IdIndex, span: NumberRange): Set<string> {
   // The longest ID wins, so that "auth-login" does not cite "auth", nor "1.2.3" cite "1.2" or "2.3".
   const idAt = (start: number): string | undefined => {
     for (const length of lengths.get(text.charAt(start)) ?? []) {

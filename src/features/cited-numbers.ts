@@ -1,5 +1,5 @@
 // Citations of integer IDs and positions, which need a word before them.
-import { matchAt, NUMBER, type Span, THROUGH, WORD } from './citation-syntax.ts';
+import { matchAt, NUMBER, type NumberRange, THROUGH, WORD } from './citation-syntax.ts';
 
 /** A word that makes the number after it a feature. After "feat:" or "test:" a plain number is only a count. */
 const NUMBER_WORD = new RegExp(
@@ -14,7 +14,7 @@ const NEXT_NUMBER = new RegExp(
   'y',
 );
 
-export function citedNumbers(text: string, known: ReadonlySet<number>, span: Span): Set<number> {
+export function citedNumbers(text: string, known: ReadonlySet<number>, span: NumberRange): Set<number> {
   const cited = new Set<number>();
   let position = 0;
   for (const word of text.matchAll(NUMBER_WORD)) {

@@ -1,7 +1,8 @@
 // What is wrong with a list that can be read.
+import { isDeepStrictEqual } from 'node:util';
 import type { ValidateFunction } from 'ajv';
 import { groupBy, isDefined, surplus } from '../support/collections.ts';
-import { type JsonPath, sameJson } from '../support/json.ts';
+import type { JsonPath } from '../support/json.ts';
 import { describeProblem, schemaProblem } from '../support/schema-errors.ts';
 import { clip, listSome } from '../support/text.ts';
 import { cyclicFeatures, dependencyFinder } from './dependencies.ts';
@@ -23,13 +24,13 @@ export interface ListProblem {
 }
 
 /** What to look at again. Everything else is as it was, and so are its problems. */
-interface Scope {
+interface Recheck {
   entry(feature: Feature): boolean;
   /** IDs and dependencies, which concern the lists as a whole. */
   links: boolean;
 }
 
-const EVERYTHING: Scope = { entry: () => true, links: true };
+const EVERYTHING: Recheck = { entry: () => true, links: true };
 
 export function problemsIn(
   lists: readonly FeatureList[],
@@ -67,7 +68,7 @@ export function newProblems(
     return `${original ? (original.id ?? titleOf(original)) : ''}\n${message}`;
   };
   const untouched = new Set(diff.after.filter((feature) => !touched.has(feature)));
-  const scope: Scope = { entry: (feature) => !untouched.has(feature), links };
+  const scope: Recheck = { entry: (feature) => !untouched.has(feature), links };
   const inherited = earlierVersions.flatMap((earlier) => problemsIn(earlier, teamSchema, scope));
   return surplus(found, inherited, identity);
 }
@@ -77,7 +78,7 @@ function relinks({ before, after }: Pair): boolean {
     before.list !== after.list ||
     before.id !== after.id ||
     before.key !== after.key ||
-    !sameJson(before.dependencies, after.dependencies)
+    !isDeepStrictEqual(before.dependencies, after.dependencies)
   );
 }
 

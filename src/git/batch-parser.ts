@@ -1,4 +1,4 @@
-import type { Content } from '../support/parse-json.ts';
+import type { Content } from '../support/content.ts';
 
 export interface GitObject extends Content {
   oid: string;

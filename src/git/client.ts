@@ -1,5 +1,7 @@
 // simple-git runs the commands that change the user's repository: set-up and fetches.
+
 import { simpleGit } from 'simple-git';
+import { debug } from '../support/debug.ts';
 import { messageOf } from '../support/errors.ts';
 import { GitFailure, type GitPlace } from './process.ts';
 
@@ -14,6 +16,7 @@ export async function runGit({ cwd, env }: GitPlace, args: readonly string[]): P
     errors: (error, { exitCode }) => error ?? (exitCode ? Buffer.from(`exit code ${exitCode}`) : undefined),
     completion: { onClose: true, onExit: false },
   });
+  debug('git', args, cwd);
   try {
     await git.env(env).raw([...args]);
   } catch (error) {

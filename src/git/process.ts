@@ -1,5 +1,7 @@
 // Starts git for queries and object streams. These are on every commit's path, where loading simple-git would be felt.
+
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { debug } from '../support/debug.ts';
 import { GateError } from '../support/errors.ts';
 
 export interface GitPlace {
@@ -31,6 +33,7 @@ export function startGit(
   args: readonly string[],
   answers: readonly number[] = [0],
 ): { child: ChildProcessWithoutNullStreams; ended: Promise<number> } {
+  debug('git', args, place.cwd);
   const child = spawn('git', args, { ...place, windowsHide: true });
   let complaint = '';
   child.stderr.on('data', (chunk: Buffer) => {

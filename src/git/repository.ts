@@ -32,6 +32,7 @@ export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = proce
   const objects = new ObjectStore(gitPlace(cwd, env));
   const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch((error: unknown) => {
     objects.close();
+    // git gives every fatal error the same exit code. Its words are fixed here, as `gitPlace` turns translation off.
     if (!(error instanceof GitFailure) || !/not a git repository|must be run in a work tree/.test(error.message))
       throw error;
     throw new GateError(

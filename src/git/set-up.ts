@@ -1,5 +1,7 @@
 // What init and doctor ask of git.
+
 import { spawnSync } from 'node:child_process';
+import { debug } from '../support/debug.ts';
 import { withoutRepositoryVariables } from './environment.ts';
 import { records } from './process.ts';
 import type { Repository } from './repository.ts';
@@ -43,6 +45,7 @@ export function inGitShell(
   words: readonly string[],
   env: NodeJS.ProcessEnv = {},
 ): { ok: boolean; output: string } {
+  debug('run', words, root);
   const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'alias.in-shell=!true &&', 'in-shell', ...words], {
     cwd: root,
     env: { ...withoutRepositoryVariables(process.env), ...env },

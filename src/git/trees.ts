@@ -1,5 +1,5 @@
 import { Recent } from '../support/collections.ts';
-import type { Content } from '../support/parse-json.ts';
+import type { Content } from '../support/content.ts';
 import { folderOf, nameOf } from '../support/paths.ts';
 import { decode } from '../support/text.ts';
 import type { ObjectStore } from './objects.ts';

@@ -15,7 +15,7 @@ export async function stagedTree(repo: Repository): Promise<string> {
     copyFileSync(repo.indexFile, copy);
     return (await queryGit({ ...repo.place, env: { ...repo.place.env, GIT_INDEX_FILE: copy } }, ['write-tree'])).trim();
   } catch (error) {
-    if (!(error instanceof GitFailure && error.message.includes('unmerged'))) throw error;
+    if (!(error instanceof GitFailure) || (await repo.query(['ls-files', '--unmerged'])) === '') throw error;
     throw new GateError(
       'Some files still have merge conflicts.',
       'resolve them and stage the result; git status lists them.',

@@ -2,7 +2,7 @@ import type { JsonObject } from '../support/json.ts';
 import { shellWord } from '../support/text.ts';
 import { type NpmPackage, scriptsOf } from './package.ts';
 import type { Plan } from './plan.ts';
-import type { Toolchain } from './toolchains.ts';
+import type { Toolchain } from './toolchain.ts';
 
 const LOCKFILES = {
   pnpm: ['pnpm-lock.yaml'],

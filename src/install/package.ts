@@ -1,11 +1,12 @@
 // The npm package that the gate is installed in, which may lie below the git root.
+
 import { realpathSync } from 'node:fs';
-import { posix, relative } from 'node:path';
 import { scriptsIn } from '../gate/policy/project-commands.ts';
+import { contentOf } from '../support/content.ts';
 import { GateError } from '../support/errors.ts';
 import { isObject, type JsonObject } from '../support/json.ts';
-import { contentOf, parseJson } from '../support/parse-json.ts';
-import { repoPath } from '../support/paths.ts';
+import { parseJson } from '../support/parse-json.ts';
+import { pathInside } from '../support/paths.ts';
 import type { Plan } from './plan.ts';
 
 export interface NpmPackage {
@@ -18,10 +19,8 @@ export interface NpmPackage {
 
 /** From the root down to the given folder. */
 function foldersTo(root: string, folder: string): string[] {
-  const names = repoPath(relative(root, realpathSync(folder))).split('/');
-  return names[0] === '..' || names[0] === '.'
-    ? ['']
-    : ['', ...names.map((_, last) => `${posix.join(...names.slice(0, last + 1))}/`)];
+  const names = pathInside(root, realpathSync(folder))?.split('/').filter(Boolean) ?? [];
+  return ['', ...names.map((_, last) => `${names.slice(0, last + 1).join('/')}/`)];
 }
 
 /** The outermost package that depends on the gate, else the outermost one around the current folder. */

@@ -1,11 +1,12 @@
 // init decides everything before it changes anything, so that --dry-run is the same code and bad input leaves no half.
+
 import { isUtf8 } from 'node:buffer';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Repository } from '../git/repository.ts';
 import { GateError } from '../support/errors.ts';
-import { repoPath } from '../support/paths.ts';
+import { pathInside, repoPath } from '../support/paths.ts';
 
 export const EXECUTABLE = 0o755;
 
@@ -22,11 +23,6 @@ export interface Step {
 export function readText(file: string): string | undefined {
   if (!existsSync(file) || !statSync(file).isFile()) return undefined;
   return readFileSync(file, 'utf8');
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const inside = repoPath(relative(folder, path));
-  return inside !== '..' && !inside.startsWith('../') && !isAbsolute(inside);
 }
 
 /** Paths are absolute, or from the root. */
@@ -57,11 +53,14 @@ export class Plan {
   }
 
   isShared(path: string): boolean {
-    return isWithin(this.repo.root, this.file(path)) && !isWithin(this.repo.commonDir, this.file(path));
+    return (
+      pathInside(this.repo.root, this.file(path)) !== undefined &&
+      pathInside(this.repo.commonDir, this.file(path)) === undefined
+    );
   }
 
   shown(path: string): string {
-    return repoPath(isWithin(this.repo.root, this.file(path)) ? relative(this.repo.root, this.file(path)) : path);
+    return repoPath(pathInside(this.repo.root, this.file(path)) ?? path);
   }
 
   add(verb: Step['verb'], path: string, why: string, apply: Step['apply']): void {

@@ -1,19 +1,11 @@
 // What a project is built with: its commands, and how a workflow or a fresh clone gets ready to run them.
-import type { JsonObject } from '../support/json.ts';
+
 import { folderOf } from '../support/paths.ts';
 import { shellWord } from '../support/text.ts';
 import { nodeToolchain } from './node-toolchain.ts';
 import type { NpmPackage } from './package.ts';
 import type { Plan } from './plan.ts';
-
-export interface Toolchain {
-  name: string;
-  commands: Record<string, string>;
-  /** Workflow steps that put its tools on the runner. */
-  setUp: JsonObject[];
-  /** Installs the project's dependencies. */
-  install?: string;
-}
+import type { Toolchain } from './toolchain.ts';
 
 type Detector = (plan: Plan, files: readonly string[]) => Toolchain | undefined;
 

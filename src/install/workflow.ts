@@ -6,7 +6,7 @@ import { defaultBranch } from '../git/set-up.ts';
 import { GateError } from '../support/errors.ts';
 import type { JsonObject } from '../support/json.ts';
 import type { Plan } from './plan.ts';
-import type { Toolchain } from './toolchains.ts';
+import type { Toolchain } from './toolchain.ts';
 
 export const PLACEHOLDER_ACTION = 'org/harness-gate@v1';
 export const PULL_REQUEST_TYPES = ['opened', 'synchronize', 'reopened', 'edited'];

@@ -1,7 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Aspect } from '../features/diff.ts';
 import { describeFeature, isPassing } from '../features/feature.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, TEXT_KEYS, VERIFY_KEYS } from '../features/fields.ts';
-import { sameJson } from '../support/json.ts';
 import type { Rule } from './rule.ts';
 
 const KEYS: Record<Aspect, string[]> = {
@@ -19,7 +19,7 @@ export const definitionsFrozen: Rule = {
       if (aspects.length === 0) return [];
       const keys = aspects
         .flatMap((aspect) => KEYS[aspect])
-        .filter((key) => !sameJson(before.entry[key], after.entry[key]));
+        .filter((key) => !isDeepStrictEqual(before.entry[key], after.entry[key]));
       const when = altered.length === 0 ? ' after it passed' : '';
       return {
         feature: after,

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { nameOf, pathMatcher, repoPath } from '../support/paths.ts';
-import { pathInside } from './environment.ts';
+import { wayInto } from './environment.ts';
 
 interface Loan {
   root: string;
@@ -90,7 +90,7 @@ function transfer(loan: Loan, from: string, to: string, kind: Kind, place: typeo
       transfer(loan, join(from, entry.name), join(to, entry.name), entry, place);
   } else if (kind.isSymbolicLink()) {
     const target = readlinkSync(from);
-    const way = pathInside(loan.root, target);
+    const way = wayInto(loan.root, target);
     // Windows lets anyone make a junction, which is what npm links workspaces with. Other systems ignore the type.
     symlinkSync(way === undefined ? target : join(loan.snapshot, way), to, 'junction');
   }

@@ -8,7 +8,7 @@ import { isDefined, unique } from '../support/collections.ts';
 import { folderOf, nameOf, repoPath } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
 import { isVirtualEnv } from './borrow.ts';
-import { pathInside } from './environment.ts';
+import { wayInto } from './environment.ts';
 
 const PROJECT_FILE = /^(?:pyproject\.toml|setup\.py|setup\.cfg)$/;
 const SOURCE = /\.(?:py[iwx]?|pxd)$/;
@@ -69,7 +69,7 @@ function targetsIn(root: string, site: string): string[] {
   return namesIn(site)
     .filter((name) => POINTER.test(name))
     .flatMap((name) => readFileSync(join(site, name), 'utf8').split(/['"\r\n]/))
-    .map((piece) => pathInside(root, piece.trim()))
+    .map((piece) => wayInto(root, piece.trim()))
     .filter(isDefined)
     .map((way) => (way === '' ? '' : `${repoPath(way).replace(/(?:\/__init__)?\.py$/, '')}/`));
 }

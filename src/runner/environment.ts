@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { withoutRepositoryVariables } from '../git/environment.ts';
+import { pathInside } from '../support/paths.ts';
 
 /** The Action's tokens, the files through which a step speaks for it, and what npm says about the script that started the gate. */
 const NOT_FOR_COMMANDS = new RegExp(
@@ -10,18 +11,16 @@ const NOT_FOR_COMMANDS = new RegExp(
 );
 const HOLDS_PATHS = /^(?:PATH|PYTHONPATH|NODE_PATH|VIRTUAL_ENV|GITHUB_WORKSPACE)$/i;
 
-/** The way from `root` to an absolute path, if it lies inside, also by way of a symbolic link. */
-export function pathInside(root: string, path: string): string | undefined {
+/** Like `pathInside`, for any text that may be an absolute path, also one that leads there through a symbolic link. */
+export function wayInto(root: string, path: string): string | undefined {
   if (!isAbsolute(path)) return undefined;
-  return [path, ...(existsSync(path) ? [realpathSync(path)] : [])]
-    .map((spelling) => relative(root, spelling))
-    .find((way) => way.split(sep)[0] !== '..' && !isAbsolute(way));
+  return pathInside(root, path) ?? (existsSync(path) ? pathInside(root, realpathSync(path)) : undefined);
 }
 
 /** For a command that runs in `folder`, which is the work tree at `root` or a snapshot of it. */
 export function commandEnvironment(root: string, folder: string): NodeJS.ProcessEnv {
   const moved = (path: string): string => {
-    const way = folder === root ? undefined : pathInside(root, path);
+    const way = folder === root ? undefined : wayInto(root, path);
     return way === undefined ? path : join(folder, way);
   };
   const token = process.env.INPUT_TOKEN;

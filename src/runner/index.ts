@@ -10,7 +10,7 @@ import { Output } from './output.ts';
 import { runProcess } from './process.ts';
 import { newSnapshotFolder, removeSnapshot } from './snapshot-folder.ts';
 import { withTicker } from './ticker.ts';
-import { type Subject, Workplace } from './workplace.ts';
+import { type RunTarget, Workplace } from './workplace.ts';
 
 export interface Command {
   name: string;
@@ -32,15 +32,15 @@ export type Run = (command: Command) => Promise<Outcome>;
 /** `job` runs the commands one after another. Identical ones run once. */
 export async function withRunner<Result>(
   repo: Repository,
-  subject: Subject & { remember: boolean },
+  target: RunTarget & { remember: boolean },
   job: (run: Run) => Promise<Result>,
 ): Promise<Result> {
-  const memory = subject.remember && subject.tree ? new Memory(repo, subject.tree) : undefined;
+  const memory = target.remember && target.tree ? new Memory(repo, target.tree) : undefined;
   // All or nothing, as a later command may need what an earlier one builds.
-  if (memory && subject.runs.every((run) => memory.isGreen(run))) return job(async () => ({ status: 'remembered' }));
+  if (memory && target.runs.every((run) => memory.isGreen(run))) return job(async () => ({ status: 'remembered' }));
 
   const folder = newSnapshotFolder();
-  const workplace = new Workplace(repo, subject, folder);
+  const workplace = new Workplace(repo, target, folder);
   const outcomes = new Map<string, Outcome>();
   return guarded(folder, (guard) =>
     job(async (command) => {

@@ -1,5 +1,7 @@
 // Runs one shell command in a process group of its own, and leaves nothing of that group behind.
+
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { debug } from '../support/debug.ts';
 import type { Guard } from './guard.ts';
 
 interface Launch {
@@ -18,6 +20,7 @@ const WHEN_WATCHED = 'read -r _ && exec /bin/sh -c "$1" </dev/null 2>&1';
 /** What went wrong, worded to follow the command's name. Undefined if it exited with 0. */
 export async function runProcess(launch: Launch, guard: Guard): Promise<string | undefined> {
   guard.signal.throwIfAborted();
+  debug('run', [launch.run], launch.cwd);
   const child = start(launch);
   guard.watch(child.pid);
   // A shell that could not start reports that itself.

@@ -11,7 +11,7 @@ import { importableFromWorkTree } from './editable.ts';
 import { sweepBeside } from './snapshot-folder.ts';
 import { withTicker } from './ticker.ts';
 
-export interface Subject {
+export interface RunTarget {
   /** Undefined: the work tree as it is. */
   tree: string | undefined;
   /** The commit that has this tree, if there is one yet. */
@@ -34,13 +34,13 @@ interface Site {
 
 export class Workplace {
   readonly #repo: Repository;
-  readonly #subject: Subject;
+  readonly #target: RunTarget;
   readonly #folder: string;
   #site: Site | undefined;
 
-  constructor(repo: Repository, subject: Subject, folder: string) {
+  constructor(repo: Repository, target: RunTarget, folder: string) {
     this.#repo = repo;
-    this.#subject = subject;
+    this.#target = target;
     this.#folder = folder;
   }
 
@@ -51,7 +51,7 @@ export class Workplace {
 
   /** Returns the tracked paths that the last command changed, and keeps them from the next one. */
   async leave(site: Site): Promise<string[]> {
-    const { tree } = this.#subject;
+    const { tree } = this.#target;
     const changed = surplus((await differencesFrom(site.repo, tree, 'no')).tracked, site.differing);
     if (changed.length === 0) return changed;
     if (tree && site.repo !== this.#repo) await restoreCheckOut(site.repo, tree);
@@ -61,7 +61,7 @@ export class Workplace {
 
   async #choose(): Promise<Site> {
     const repo = this.#repo;
-    const { tree, head, include, runs } = this.#subject;
+    const { tree, head, include, runs } = this.#target;
     const [{ tracked, untracked }, hidden] = await Promise.all([differencesFrom(repo, tree), unwatched(repo)]);
     const forcedBy = unique([...tracked, ...untracked, ...hidden]);
     sweepBeside(this.#folder);

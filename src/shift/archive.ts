@@ -1,6 +1,7 @@
 // Starts a new milestone. Everything is checked before anything is written, and nothing uncommitted is overwritten.
 
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { diffFeatures } from '../features/diff.ts';
 import { emptied } from '../features/edit.ts';
 import { pairFeatures } from '../features/pair.ts';
@@ -8,7 +9,6 @@ import type { FeatureList } from '../features/read.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import { GateError } from '../support/errors.ts';
-import { sameJson } from '../support/json.ts';
 import { folderOf } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
 import { contentOnDisk } from './disk.ts';
@@ -46,7 +46,8 @@ export async function archiveLists(gate: Gate, reason: string): Promise<Archived
   if (empties) {
     const staged = (await uncommitted(repo, 'no')).filter((entry) => entry.staged).map(({ path }) => path);
     const edited = committed.find(
-      ({ list, now }) => !now || !sameJson(JSON.parse(list.text), JSON.parse(now.text)) || staged.includes(list.path),
+      ({ list, now }) =>
+        !now || !isDeepStrictEqual(JSON.parse(list.text), JSON.parse(now.text)) || staged.includes(list.path),
     );
     if (edited) {
       throw new GateError(
@@ -68,7 +69,7 @@ export async function archiveLists(gate: Gate, reason: string): Promise<Archived
 
 /** git may have converted the line ends on the way to the work tree. */
 function sameLines(left: Buffer | undefined, right: Buffer): boolean {
-  return sameJson(lines(String(left)), lines(String(right)));
+  return isDeepStrictEqual(lines(String(left)), lines(String(right)));
 }
 
 function dropsFeatures({ features: before }: FeatureList, { features: after }: FeatureList): boolean {

@@ -4,8 +4,8 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { TreeEntry } from '../git/trees.ts';
+import type { Content } from '../support/content.ts';
 import { LIMITS } from '../support/limits.ts';
-import type { Content } from '../support/parse-json.ts';
 import { decode } from '../support/text.ts';
 
 /** As in a tree, a symbolic link is no file. */

@@ -10,8 +10,8 @@ import type { TreeState } from '../gate/history/states.ts';
 import { CONFIG_FILE } from '../gate/policy/manifest.ts';
 import { type Policy, readPolicy } from '../gate/policy/policy.ts';
 import { findCommit } from '../git/commits.ts';
+import type { Content, Unreadable } from '../support/content.ts';
 import { GateError } from '../support/errors.ts';
-import type { Content, Unreadable } from '../support/parse-json.ts';
 import { shellWord } from '../support/text.ts';
 import { contentOnDisk, entriesOnDisk, isOnDisk } from './disk.ts';
 

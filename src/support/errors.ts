@@ -1,3 +1,5 @@
+import { DEBUG } from './debug.ts';
+
 /** The gate could not run. The user sees the cause and the fix, and the exit code is 2. */
 export class GateError extends Error {
   readonly fix: string | undefined;
@@ -12,7 +14,8 @@ export function messageOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).trim();
 }
 
-/** The cause and, if known, the fix. Never a stack trace. */
+/** The cause and, if known, the fix. A stack trace follows only when debugging. */
 export function explain(error: unknown): string {
-  return messageOf(error) + (error instanceof GateError && error.fix ? `\n  Fix: ${error.fix}` : '');
+  const fix = error instanceof GateError && error.fix ? `\n  Fix: ${error.fix}` : '';
+  return messageOf(error) + fix + (DEBUG && error instanceof Error ? `\n${error.stack}` : '');
 }

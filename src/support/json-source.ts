@@ -1,8 +1,8 @@
 // Positions in JSON text. Loaded only when there is something to point at.
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
+import type { DuplicateKey, Unreadable } from './content.ts';
 import type { JsonPath } from './json.ts';
 import { LIMITS, TOO_DEEP } from './limits.ts';
-import type { DuplicateKey, Unreadable } from './parse-json.ts';
 
 const SYNTAX_CAUSES: Record<string, string> = {
   CommaExpected: 'a comma is missing',

@@ -21,24 +21,6 @@ export function stringsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** Deep equality of JSON values. util.isDeepStrictEqual takes several times as long, and a replay lives here. */
-export function sameJson(left: unknown, right: unknown): boolean {
-  if (left === right) return true;
-  if (Array.isArray(left)) {
-    if (!Array.isArray(right) || left.length !== right.length) return false;
-    for (let index = 0; index < left.length; index++) if (!sameJson(left[index], right[index])) return false;
-    return true;
-  }
-  if (!isObject(left) || !isObject(right)) return false;
-  let keys = 0;
-  for (const key in left) {
-    if (!sameJson(left[key], right[key])) return false;
-    keys++;
-  }
-  for (const _key in right) keys--;
-  return keys === 0;
-}
-
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

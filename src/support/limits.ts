@@ -12,7 +12,10 @@ export const LIMITS = {
   citedInRanges: 100_000,
 } as const;
 
-export const TOO_DEEP = { cause: `is nested deeper than the limit of ${LIMITS.nesting} levels` };
+export const TOO_DEEP = {
+  cause: `is nested deeper than the limit of ${LIMITS.nesting} levels`,
+  overLimit: true,
+} as const;
 
 export function megabytes(bytes: number): string {
   return `${Math.round((bytes / MEBIBYTE) * 10) / 10} MB`;

@@ -1,55 +1,25 @@
 import { isUtf8 } from 'node:buffer';
-import type { JsonPath } from './json.ts';
+import type { Content, DuplicateKey, Unreadable } from './content.ts';
 import { LIMITS, megabytes, TOO_DEEP } from './limits.ts';
 import { decode } from './text.ts';
-
-/** A file's content. Past the size limit the bytes are not read. */
-export interface Content {
-  size: number;
-  bytes: Buffer | undefined;
-}
-
-/** Why a file cannot be read, worded to follow its name. */
-export interface Unreadable {
-  cause: string;
-  line?: number;
-}
-
-export interface DuplicateKey {
-  at: JsonPath;
-  line: number;
-}
-
-/** An object, and where it stands in the text. */
-export interface Span {
-  value: unknown;
-  start: number;
-  end: number;
-  depth: number;
-}
 
 export interface JsonDocument {
   text: string;
   value: unknown;
   duplicateKeys: DuplicateKey[];
-  /** By object. Only from `reparseText`. */
-  spans?: ReadonlyMap<unknown, Span>;
 }
 
-export function contentOf(bytes: Buffer): Content {
-  return { size: bytes.length, bytes };
-}
-
-export async function parseJson({ size, bytes }: Content, parse = parseText): Promise<JsonDocument | Unreadable> {
+export async function parseJson({ size, bytes }: Content): Promise<JsonDocument | Unreadable> {
   if (!bytes || size > LIMITS.fileBytes) {
-    return { cause: `is ${megabytes(size)}, over the limit of ${megabytes(LIMITS.fileBytes)}` };
+    return { cause: `is ${megabytes(size)}, over the limit of ${megabytes(LIMITS.fileBytes)}`, overLimit: true };
   }
   if (!isUtf8(bytes)) return { cause: 'is not UTF-8 text (it may be saved as UTF-16 or in a legacy code page)' };
-  if (hasTooManyValues(bytes)) return { cause: `has more commas and brackets than the limit of ${LIMITS.values}` };
-  return parse(decode(bytes));
+  if (hasTooManyValues(bytes))
+    return { cause: `has more commas and brackets than the limit of ${LIMITS.values}`, overLimit: true };
+  return parseText(decode(bytes));
 }
 
-export async function parseText(text: string): Promise<JsonDocument | Unreadable> {
+async function parseText(text: string): Promise<JsonDocument | Unreadable> {
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix, relative, sep } from 'node:path';
 
 /** A path as git spells it, from one as a user may write it. */
 export function repoPath(path: string): string {
@@ -32,4 +32,11 @@ export async function pathMatcher(patterns: readonly string[]): Promise<PathTest
     { dot: true, ignore },
   );
   return (path) => matchesGlob(path) || matchesPlainly(path);
+}
+
+/** The way from `root` to an absolute path, as git spells it: '' for the root itself, undefined for a path outside. */
+export function pathInside(root: string, path: string): string | undefined {
+  const way = relative(root, path);
+  // On Windows there is no relative way to another drive.
+  return way.split(sep)[0] === '..' || isAbsolute(way) ? undefined : way.replaceAll(sep, '/');
 }

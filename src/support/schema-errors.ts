@@ -1,6 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
+import type { Content, Unreadable } from './content.ts';
 import type { JsonPath } from './json.ts';
-import { type Content, parseJson, type Unreadable } from './parse-json.ts';
+import { parseJson } from './parse-json.ts';
 
 interface SchemaProblem {
   at: JsonPath;

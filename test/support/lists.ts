@@ -1,6 +1,6 @@
 import { readList } from '../../src/features/read.ts';
 import { statusesWith } from '../../src/features/states.ts';
-import { contentOf } from '../../src/support/parse-json.ts';
+import { contentOf } from '../../src/support/content.ts';
 import { bytesOf, LIST } from './tables.ts';
 
 const BUILT_IN = statusesWith();

@@ -1,11 +1,12 @@
 // Which changes to files would change the gate.
 
+import { isDeepStrictEqual } from 'node:util';
 import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
-import { isObject, objectIn, sameJson } from '../../support/json.ts';
+import { isObject, objectIn } from '../../support/json.ts';
 import { lines } from '../../support/text.ts';
 import { editsConfig, editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
 import type { FileEdit } from './edits.ts';
-import { filesReached, type Place, PRE_COMMIT_CONFIG, placeOf, schemaAt, textAt } from './places.ts';
+import { filesReached, PRE_COMMIT_CONFIG, type ProjectFile, placeOf, schemaAt, textAt } from './places.ts';
 
 /** Untracked files that decide whether the gate runs, and what it remembers. */
 const MACHINERY = /^\.git\/(?:config$|harness-gate)|(?:^|\/)node_modules\/harness-gate\/./;
@@ -23,7 +24,7 @@ export async function guardEdits(edits: readonly FileEdit[]): Promise<string | u
   return undefined;
 }
 
-async function guardFile(place: Place, { removes, rewrite }: FileEdit): Promise<string | undefined> {
+async function guardFile(place: ProjectFile, { removes, rewrite }: FileEdit): Promise<string | undefined> {
   const { root, path } = place;
   const kind = gateFileKind(path);
   // Deleting a waiver weakens nothing.
@@ -46,7 +47,7 @@ function onlyAddsCommands(before: string, after: string | undefined): boolean {
   const commands = isObject(old.commands) ? old.commands : {};
   return (
     Object.keys(edited.commands).length > Object.keys(commands).length &&
-    sameJson(edited, { ...old, commands: { ...edited.commands, ...commands } })
+    isDeepStrictEqual(edited, { ...old, commands: { ...edited.commands, ...commands } })
   );
 }
 

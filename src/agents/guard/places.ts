@@ -14,7 +14,7 @@ import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';
 
-export interface Place {
+export interface ProjectFile {
   root: string;
   /** From the root, as git spells it. */
   path: string;
@@ -23,7 +23,7 @@ export interface Place {
 export const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
 
 /** Undefined outside a work tree that has the gate. Links are followed, and letter case is as on disk. */
-export function placeOf(file: string): Place | undefined {
+export function placeOf(file: string): ProjectFile | undefined {
   const real = realPath(file);
   for (let root = dirname(real); ; root = dirname(root)) {
     if (existsSync(join(root, '.git'))) {
@@ -48,7 +48,7 @@ export function isFolder(file: string): boolean {
 }
 
 /** Empty for a file that is not there. */
-export function textAt({ root, path }: Place): string {
+export function textAt({ root, path }: ProjectFile): string {
   const file = join(root, path);
   return existsSync(file) && statSync(file).isFile() ? decode(readFileSync(file)).replaceAll('\r\n', '\n') : '';
 }
@@ -60,7 +60,7 @@ export function schemaAt(root: string): string | undefined {
 }
 
 /** The existing files that a folder holds or a glob matches, of those that may be the gate's. */
-export async function filesReached({ root, path }: Place): Promise<string[]> {
+export async function filesReached({ root, path }: ProjectFile): Promise<string[]> {
   if (!isGlob(path) && !isFolder(join(root, path))) return [];
   const filesIn = (folder: string): string[] =>
     isFolder(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => folder + name) : [];

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, join, relative, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { openRepository, type Repository } from '../../git/repository.ts';
 import { GateError } from '../../support/errors.ts';
-import { repoPath } from '../../support/paths.ts';
+import { pathInside, repoPath } from '../../support/paths.ts';
 import { shellWord } from '../../support/text.ts';
 import { ListVersions } from './list-versions.ts';
 import { States } from './states.ts';
@@ -47,9 +47,8 @@ export async function withGate<Result>(options: GateOptions, job: (gate: Gate) =
 function listPath(root: string, cwd: string, given: string): string {
   const fromHere = resolve(cwd, repoPath(given));
   const found = [fromHere, resolve(root, repoPath(given))].find((path) => existsSync(path));
-  const path = repoPath(relative(root, found ? realpathSync(found) : fromHere));
-  if (path.startsWith('../'))
-    throw new GateError(`${given} is outside the repository.`, 'give --list a path inside it.');
+  const path = pathInside(root, found ? realpathSync(found) : fromHere);
+  if (path === undefined) throw new GateError(`${given} is outside the repository.`, 'give --list a path inside it.');
   return path;
 }
 
@@ -60,6 +59,5 @@ function programAt(root: string): string {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
   if (folders.some((folder) => existsSync(join(folder, 'harness-gate')))) return 'harness-gate';
   const script = realpathSync(process.argv[1] ?? '.');
-  const inside = relative(root, script);
-  return `node ${shellWord(repoPath(inside.startsWith('..') ? script : inside))}`;
+  return `node ${shellWord(pathInside(root, script) ?? repoPath(script))}`;
 }

@@ -4,7 +4,7 @@ import { type FeatureList, readList } from '../../features/read.ts';
 import type { Statuses } from '../../features/states.ts';
 import type { Repository } from '../../git/repository.ts';
 import { Recent } from '../../support/collections.ts';
-import type { Unreadable } from '../../support/parse-json.ts';
+import type { Unreadable } from '../../support/content.ts';
 
 export interface ListVersion {
   path: string;

@@ -3,8 +3,8 @@ import { bestLists, candidateLists, isArchived } from '../../features/discover.t
 import { titleOf } from '../../features/feature.ts';
 import type { TreeChange } from '../../git/diff.ts';
 import type { Trees } from '../../git/trees.ts';
+import type { Unreadable } from '../../support/content.ts';
 import { GateError } from '../../support/errors.ts';
-import type { Unreadable } from '../../support/parse-json.ts';
 import { nameOf } from '../../support/paths.ts';
 import { CONFIG_FILE, GATE_FOLDER } from '../policy/manifest.ts';
 import { DEFAULT_POLICY } from '../policy/policy.ts';

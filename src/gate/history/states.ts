@@ -8,7 +8,7 @@ import { diffTree, type TreeChange } from '../../git/diff.ts';
 import { lastTouch } from '../../git/file-history.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../support/collections.ts';
-import type { Unreadable } from '../../support/parse-json.ts';
+import type { Unreadable } from '../../support/content.ts';
 import { CONFIG_FILE } from '../policy/manifest.ts';
 import { DEFAULT_POLICY, type Policy, readPolicy } from '../policy/policy.ts';
 import type { ListVersions } from './list-versions.ts';

@@ -1,5 +1,7 @@
 // What a coding agent's settings say about the gate.
+
 import { type ParseError, parse } from 'jsonc-parser';
+import type { JsonObject } from '../../support/json.ts';
 import { isObject } from '../../support/json.ts';
 import { AGENT_SETTINGS, mentionsGate } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
@@ -21,10 +23,14 @@ export function agentFacts(file: string, text: string): Fact[] {
     return ours.length > 0 ? [{ file, name: `the agent's ${event} hook`, value: ours.join('\n'), allows }] : [];
   });
   if (hooks.length === 0) return [];
-  const { enabled, disabled = [] } = isObject(settings.hooksConfig) ? settings.hooksConfig : {};
-  const switchedOff =
-    settings.disableAllHooks === true ||
-    enabled === false ||
-    mentionsGate(canonical([disabled, settings.hooks.disabled]));
-  return switchedOff ? hooks : [...hooks, { file, name: "the switch for the agent's hooks", value: 'on' }];
+  return switchesHooksOff(settings)
+    ? hooks
+    : [...hooks, { file, name: "the switch for the agent's hooks", value: 'on' }];
+}
+
+/** True if the settings turn all hooks off, or name the gate's among the hooks that are disabled. */
+export function switchesHooksOff({ disableAllHooks, hooksConfig, hooks }: JsonObject): boolean {
+  const { enabled, disabled } = isObject(hooksConfig) ? hooksConfig : {};
+  const named = [disabled, isObject(hooks) ? hooks.disabled : undefined];
+  return disableAllHooks === true || enabled === false || mentionsGate(canonical(named));
 }

@@ -4,6 +4,8 @@ export interface Fact {
   /** As a finding names it. Unique within the file. */
   name: string;
   value: string;
+  /** The git hook that reaches the gate through it, if it is such a fact. */
+  hook?: string;
   /** True if another value is at least as strict. */
   allows?(other: string): boolean;
 }

@@ -58,6 +58,8 @@ export function lefthookFacts(file: string, text: string): Fact[] {
   return GIT_HOOKS.flatMap((hook) => {
     const { commands, jobs, skip, only, exclude_tags: excluded } = isObject(config[hook]) ? config[hook] : {};
     const ours = [...objectsIn(commands), ...objectsIn(jobs)].filter((command) => mentionsGate(canonical(command)));
-    return ours.length > 0 ? [{ file, name: `the ${hook} hook`, value: canonical([ours, skip, only, excluded]) }] : [];
+    return ours.length > 0
+      ? [{ file, name: `the ${hook} hook`, hook, value: canonical([ours, skip, only, excluded]) }]
+      : [];
   });
 }

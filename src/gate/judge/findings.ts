@@ -61,7 +61,8 @@ async function linesIn(
   for (const list of lists) {
     const inList = byList.get(list.path);
     if (!inList) continue;
-    const numbers = (await import('../../features/lines.ts')).linesInList(list, inList);
+    const paths = inList.map(({ feature, at = [] }) => [...(feature?.at ?? []), ...at]);
+    const numbers = (await import('../../support/json-source.ts')).linesOf(list.text, paths);
     for (const [index, one] of inList.entries()) lines.set(one, numbers[index]);
   }
   return lines;

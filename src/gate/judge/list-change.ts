@@ -126,7 +126,7 @@ function unreadableLists({ parents, paths }: Transition, state: TreeState, block
       (wasBroken && !blockWhileBroken && earlier.some((list) => list.path === path && list.unreadable))
     )
       return [];
-    const fix = /limit/.test(unreadable.cause)
+    const fix = unreadable.overLimit
       ? 'split it into several lists, or archive what is finished'
       : 'repair it and save it as UTF-8 JSON, keeping every feature';
     return { list: path, line: unreadable.line, message: unreadable.cause, fix };

@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { validateConfig } from '#validators';
 import { type ExtraStatuses, type Statuses, statusesWith } from '../../features/states.ts';
 import { RULES, type RuleName } from '../../rules/index.ts';
 import type { Level } from '../../rules/rule.ts';
 import { unique } from '../../support/collections.ts';
-import { isObject, sameJson } from '../../support/json.ts';
-import type { Content, Unreadable } from '../../support/parse-json.ts';
+import type { Content, Unreadable } from '../../support/content.ts';
+import { isObject } from '../../support/json.ts';
 import { repoPath } from '../../support/paths.ts';
 import { parseValid } from '../../support/schema-errors.ts';
 
@@ -55,9 +56,9 @@ export function levelOf(policy: Policy, rule: RuleName): Level {
 
 /** The base's policy, with what a branch has changed since it forked. Where both changed a value, the base's stands. */
 export function rebasePolicy(branch: Policy, fork: Policy, base: Policy): Policy {
-  if (sameJson(fork.config, base.config)) return branch;
+  if (isDeepStrictEqual(fork.config, base.config)) return branch;
   const rebase = (own: unknown, forked: unknown, based: unknown): unknown => {
-    if (sameJson(forked, based)) return own;
+    if (isDeepStrictEqual(forked, based)) return own;
     if (!isObject(own) || !isObject(based)) return based;
     const values = unique([...Object.keys(based), ...Object.keys(own)]).map((key) => [
       key,
@@ -66,5 +67,5 @@ export function rebasePolicy(branch: Policy, fork: Policy, base: Policy): Policy
     return Object.fromEntries(values.filter(([, value]) => value !== undefined));
   };
   const config = rebase(branch.config, fork.config, base.config) as Config | undefined;
-  return sameJson(config, base.config) ? base : policyOf(config);
+  return isDeepStrictEqual(config, base.config) ? base : policyOf(config);
 }

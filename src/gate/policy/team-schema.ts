@@ -5,9 +5,10 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import featureListSchema from '../../../schemas/feature-list.schema.json';
 import type { Repository } from '../../git/repository.ts';
+import type { Unreadable } from '../../support/content.ts';
 import { messageOf } from '../../support/errors.ts';
 import { isObject } from '../../support/json.ts';
-import { parseJson, type Unreadable } from '../../support/parse-json.ts';
+import { parseJson } from '../../support/parse-json.ts';
 
 const compiled = new Map<string, ValidateFunction | Unreadable>();
 

@@ -1,7 +1,7 @@
 import { validateWaiver } from '#validators';
 import { type Feature, keyOf } from '../../features/feature.ts';
 import type { RuleName } from '../../rules/index.ts';
-import type { Content, Unreadable } from '../../support/parse-json.ts';
+import type { Content, Unreadable } from '../../support/content.ts';
 import { isUnfilled } from '../../support/placeholders.ts';
 import { parseValid } from '../../support/schema-errors.ts';
 import { squeeze } from '../../support/text.ts';

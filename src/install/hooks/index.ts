@@ -1,11 +1,13 @@
 // Chooses where the gate's hook lines go, so that no hook that runs today stops running.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { GIT_HOOKS, type GitHook } from '../../gate/policy/manifest.ts';
 import { setting } from '../../git/set-up.ts';
 import { hooksFolder } from '../../git/work-tree.ts';
+import { pathInside } from '../../support/paths.ts';
 import type { NpmPackage } from '../package.ts';
-import { isWithin, type Plan } from '../plan.ts';
+import type { Plan } from '../plan.ts';
 import { FORWARDED_SETTING, FORWARDING_FOLDER, planForwarding } from './forward.ts';
 import { HUSKY_FOLDER, planHusky, planPrepare, preparesHooks } from './husky.ts';
 import { isLefthookScript, lefthookConfig, planLefthook } from './lefthook.ts';
@@ -32,7 +34,7 @@ export async function planHooks(plan: Plan, npmPackage: NpmPackage | undefined):
     return npmPackage !== undefined;
   }
   const forwarded = basename(hooks) === FORWARDING_FOLDER ? await setting(repo, FORWARDED_SETTING) : undefined;
-  const isOutside = isSet && !isWithin(repo.root, hooks) && !isWithin(repo.commonDir, hooks);
+  const isOutside = isSet && [repo.root, repo.commonDir].every((folder) => pathInside(folder, hooks) === undefined);
   if (forwarded || isOutside) await planForwarding(plan, forwarded ?? hooks, hooks);
   else await planFolder(plan, hooks);
   return false;

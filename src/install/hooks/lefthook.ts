@@ -20,7 +20,7 @@ export function isLefthookScript(file: string): boolean {
 }
 
 export function hasLefthookEntry(plan: Plan, config: string, hook: GitHook): boolean {
-  return lefthookFacts(config, plan.read(config) ?? '').some(({ name }) => name === `the ${hook} hook`);
+  return lefthookFacts(config, plan.read(config) ?? '').some((fact) => fact.hook === hook);
 }
 
 export function planLefthook(plan: Plan, config: string, hooks: readonly GitHook[]): void {

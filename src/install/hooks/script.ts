@@ -39,7 +39,7 @@ export function isExecutable(file: string): boolean {
 }
 
 export async function callsGate(hook: GitHook, file: string): Promise<boolean> {
-  return (await fileFacts(hook, readText(file) ?? '')).some(({ name }) => name.includes(`hook ${hook}`));
+  return (await fileFacts(hook, readText(file) ?? '')).some((fact) => fact.hook === hook);
 }
 
 /** The pre-commit framework rewrites its own script, and runs `<hook>.legacy` for whoever else needs the hook. */
