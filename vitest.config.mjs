@@ -4,6 +4,10 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // These need more than Node and git, and have a config of their own.
+    exclude: ['test/toolchains/**'],
+    // By default one core is left idle, which on a small machine is half of them.
+    maxWorkers: '100%',
     globalSetup: 'test/support/setup.ts',
     testTimeout: 180_000,
     hookTimeout: 180_000,

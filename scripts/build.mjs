@@ -1,10 +1,11 @@
-// Builds dist/: the CLI with its libraries apart, and the Action in one file.
+// Builds dist/: the CLI in pieces, and the Action in one file.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { importRules } from './import-rules.mjs';
+import { updateSchemas } from './schema-rules.mjs';
 
 const root = join(import.meta.dirname, '..');
 const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
@@ -21,60 +22,52 @@ function compileValidators() {
   writeFileSync(join(root, 'build', 'validators.js'), standaloneCode(ajv, exported));
 }
 
-function bundle(outfile, options) {
-  return build({
-    absWorkingDir: root,
-    outfile: join('dist', outfile),
-    bundle: true,
-    // Names are kept, so that the stack traces of HARNESS_GATE_DEBUG can be read.
-    minifySyntax: true,
-    minifyWhitespace: true,
-    lineLimit: 200,
-    metafile: true,
-    platform: 'node',
-    target: 'node20',
-    // Node starts CommonJS sooner than ES modules.
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-    // jsonc-parser's `main` is a UMD build that cannot be bundled.
-    mainFields: ['module', 'main'],
-    external: ['husky'],
-    logLevel: 'error',
-    ...options,
+const BUNDLING = {
+  absWorkingDir: root,
+  bundle: true,
+  metafile: true,
+  platform: 'node',
+  target: 'node20',
+  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+  // jsonc-parser's `main` is a UMD build that cannot be bundled.
+  mainFields: ['module', 'main'],
+  external: ['husky'],
+  logLevel: 'error',
+};
+
+const OUTPUT = {
+  // Node starts CommonJS sooner than ES modules.
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  // Names are kept, so that the stack traces of HARNESS_GATE_DEBUG can be read.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+};
+
+/**
+ * The CLI is cut into files at each `await import()`, so that a command reads only the code that it uses.
+ * esbuild cuts only ES modules, so each piece is turned into CommonJS afterwards.
+ */
+async function buildCli() {
+  const result = await build({
+    ...BUNDLING,
+    entryPoints: { main: 'src/cli/main.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'esm',
+    splitting: true,
+    write: false,
   });
+  for (const { path, text } of result.outputFiles)
+    writeFileSync(path, (await transform(text, { ...OUTPUT, platform: 'node', target: 'node20' })).code);
+  await build({ ...OUTPUT, entryPoints: [join(root, 'src/cli/start.ts')], outfile: join(root, 'dist/cli.cjs') });
+  chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
+  return result;
 }
 
-/** Our own code is one bundle. Each library is another, read only by the commands that use it. */
-async function buildCli() {
-  const libraries = new Map();
-  const apart = {
-    name: 'libraries-apart',
-    setup(builder) {
-      builder.onResolve({ filter: /^[a-z@][^:]*$/ }, ({ path, kind, importer }) =>
-        kind === 'entry-point' || path === 'husky' || importer.endsWith('validators.js')
-          ? undefined
-          : { path, namespace: 'library' },
-      );
-      builder.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => {
-        // ajv-formats must share its copy of ajv.
-        const file = `lib-${path.replace('@', '').split('/')[0].replace('ajv-formats', 'ajv')}.cjs`;
-        libraries.set(file, `${libraries.get(file) ?? ''}exports['${path}'] = () => require('${path}');`);
-        return { contents: `module.exports = require('./${file}')['${path}']();` };
-      });
-    },
-  };
-  const results = [
-    await bundle('cli.cjs', { entryPoints: ['src/cli/start.ts'], external: ['./main.cjs'] }),
-    await bundle('main.cjs', {
-      entryPoints: ['src/cli/main.ts'],
-      external: ['husky', './lib-*'],
-      plugins: [apart],
-    }),
-  ];
-  for (const [file, contents] of libraries) results.push(await bundle(file, { stdin: { contents, resolveDir: root } }));
-  chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
-  return results;
+function buildAction() {
+  return build({ ...BUNDLING, ...OUTPUT, entryPoints: ['src/action/main.ts'], outfile: 'dist/action.cjs' });
 }
 
 /** The bundles carry other people's code, so they carry its licences. */
@@ -91,9 +84,8 @@ function writeNotices(results) {
 
 mkdirSync(join(root, 'build'), { recursive: true });
 writeFileSync(join(root, 'build', 'import-rules.json'), JSON.stringify(importRules()));
+await updateSchemas(root);
 compileValidators();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
-const results = await buildCli();
-results.push(await bundle('action.cjs', { entryPoints: ['src/action/main.ts'] }));
-writeNotices(results);
+writeNotices(await Promise.all([buildCli(), buildAction()]));

@@ -40,6 +40,6 @@ async function lineAtHead(
   { tip, range: { head } }: EventRange,
 ): Promise<number | undefined> {
   if (file === null || line === null) return undefined;
-  const fromCommand = RULES[rule].rule === undefined;
+  const fromCommand = RULES[rule].check === undefined;
   return followLine(repo, file, line, [commit ?? (fromCommand ? tip : head), head]);
 }

@@ -1,35 +1,34 @@
 // In a pull request, a waiver lifts nothing until it is approved.
+
 import type { Finding, Verdict } from '../gate/judge/verdict.ts';
+import { withNotes } from '../gate/judge/verdict.ts';
 import type { Waiver } from '../gate/policy/waivers.ts';
 import { startsFreshList } from '../gate/policy/waivers.ts';
+import { RULES } from '../rules/index.ts';
 import { type Approval, approvalComment, findApproval } from './approver.ts';
 
-/** Returns a step to apply whenever the verdict has gained findings. GitHub is asked once, and only if it matters. */
-export function approvalStep(verdict: Verdict, head: string): () => Promise<void> {
+/** Returns a step to apply whenever a verdict has gained findings. GitHub is asked once, and only if it matters. */
+export function approvalStep(head: string): (verdict: Verdict) => Promise<Verdict> {
   let approval: Approval | undefined;
-  return async () => {
+  return async (verdict) => {
     // A fresh list escapes every comparison with the old one, also where features-kept itself would let it through.
     const freshList = verdict.waivers.find((waiver) => startsFreshList([waiver]));
-    if (!freshList && !verdict.findings.some(needsApproval)) return;
-    if (!approval) {
-      approval = await findApproval(head);
-      if (approval.by) verdict.notes.push(`The waivers are approved by ${approval.by} for ${head.slice(0, 7)}.`);
-    }
-    if (approval.by) return;
-    const { problem } = approval;
-    const { findings } = verdict;
-    if (freshList && !findings.some(({ rule, level }) => rule === 'features-kept' && level === 'error')) {
-      findings.push(freshListFinding(freshList));
-    }
-    verdict.findings = findings.map((finding) =>
-      needsApproval(finding) ? unapproved(finding, head, problem) : finding,
-    );
+    if (!freshList && !verdict.findings.some(needsApproval)) return verdict;
+    approval ??= await findApproval(head);
+    const { by, problem } = approval;
+    if (by) return withNotes(verdict, `The waivers are approved by ${by} for ${head.slice(0, 7)}.`);
+
+    const isReported = verdict.findings.some(({ rule, level }) => rule === freshList?.rule && level === 'error');
+    const findings = [...verdict.findings, ...(freshList && !isReported ? [freshListFinding(freshList)] : [])];
+    return {
+      ...verdict,
+      findings: findings.map((finding) => (needsApproval(finding) ? unapproved(finding, head, problem) : finding)),
+    };
   };
 }
 
-/** Admitting a regression must be easy. */
 function needsApproval(finding: Finding): finding is Finding & { waiver: Waiver } {
-  return finding.waiver !== undefined && finding.rule !== 'passes-forward';
+  return finding.waiver !== undefined && !RULES[finding.rule].needsNoApproval;
 }
 
 function unapproved(finding: Finding & { waiver: Waiver }, head: string, problem: string | undefined): Finding {
@@ -48,7 +47,7 @@ function unapproved(finding: Finding & { waiver: Waiver }, head: string, problem
 
 function freshListFinding(waiver: Waiver): Finding {
   return {
-    rule: 'features-kept',
+    rule: waiver.rule,
     level: 'error',
     waiver,
     commit: null,

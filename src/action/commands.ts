@@ -1,15 +1,14 @@
 // Decides which commands this job runs, and on what.
+
 import { context } from '@actions/github';
-import { type Feature, isPassing } from '../features/feature.ts';
-import { checkCommands } from '../gate/checks/commands.ts';
-import type { RangeVerdict } from '../gate/checks/range.ts';
+import { withCommandsOnTree } from '../gate/checks/commands.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { featuresOf } from '../gate/history/list-versions.ts';
-import type { Finding } from '../gate/judge/verdict.ts';
+import type { Judged } from '../gate/judge/findings.ts';
+import type { Finding, Verdict } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
-import { unique } from '../support/collections.ts';
 import type { EventRange } from './event.ts';
-import type { Inputs, Shard } from './inputs.ts';
+import type { Inputs } from './inputs.ts';
 
 const UNSAFE_EVENT: Finding = {
   rule: 'commands-green',
@@ -26,10 +25,10 @@ const UNSAFE_EVENT: Finding = {
 
 export async function runCommands(
   gate: Gate,
-  { verdict, setting }: RangeVerdict,
+  { verdict, basis }: Judged,
   { tip, range }: EventRange,
   inputs: Inputs,
-): Promise<void> {
+): Promise<Verdict> {
   const isUnsafe = inputs.runCommands && context.eventName === 'pull_request_target';
   let excuse: string | undefined;
   if (isUnsafe) excuse = 'the event is pull_request_target';
@@ -37,25 +36,34 @@ export async function runCommands(
 
   // A trial merge also holds the features that have passed on the base branch since the fork.
   const state = await gate.states.at(tip);
-  const lists = tip === range.head ? setting.lists : await gate.states.listsIn(state, setting.policy);
+  const lists = tip === range.head ? basis.lists : await gate.states.listsIn(state, basis.policy);
   const features = tip === range.head ? verdict.features : featuresOf(lists);
-  const verify = shareOf(features.filter(isPassing), inputs.shard);
-  const options = { tree: state.tree, head: tip, verify, remember: false, excuse };
-  await checkCommands(gate, verdict, { ...setting, lists }, options);
-  const hasNoCommands = verdict.commands.length === 0 && setting.policy.config?.commands !== undefined;
-  if (isUnsafe && !hasNoCommands) verdict.findings.push(UNSAFE_EVENT);
+  const request = {
+    tree: state.tree,
+    head: tip,
+    extent: 'everything',
+    shard: inputs.shard,
+    remember: false,
+    excuse,
+  } as const;
+  const result = await withCommandsOnTree(
+    gate,
+    { verdict: { ...verdict, features }, basis: { ...basis, lists } },
+    request,
+  );
 
+  const hasNoCommands = result.commands.length === 0 && basis.policy.config?.commands !== undefined;
   const { index, count } = inputs.shard;
-  if (count > 1) verdict.notes.push(`This is shard ${index} of ${count}. The others run the other verify commands.`);
-  const ran = verdict.commands.some(({ status }) => status !== 'not-run');
-  if (ran && (await readCommit(gate.repo, 'HEAD')).sha !== tip) {
-    verdict.notes.push(`The checkout is of another commit, so commands ran on ${tip.slice(0, 7)} itself.`);
-  }
-}
-
-/** Commands are dealt out in turn. Features that have the same command stay together, so that it runs once. */
-function shareOf(features: readonly Feature[], { index, count }: Shard): Feature[] {
-  const commands = unique(features.flatMap(({ verify }) => verify ?? []));
-  const share = new Set<string | undefined>(commands.filter((_, position) => position % count === index - 1));
-  return features.filter(({ verify }) => share.has(verify));
+  const ran = result.commands.some(({ status }) => status !== 'not-run');
+  const ranElsewhere = ran && (await readCommit(gate.repo, 'HEAD')).sha !== tip;
+  return {
+    ...result,
+    features: verdict.features,
+    findings: [...result.findings, ...(isUnsafe && !hasNoCommands ? [UNSAFE_EVENT] : [])],
+    notes: [
+      ...result.notes,
+      ...(count > 1 ? [`This is shard ${index} of ${count}. The others run the other verify commands.`] : []),
+      ...(ranElsewhere ? [`The checkout is of another commit, so commands ran on ${tip.slice(0, 7)} itself.`] : []),
+    ],
+  };
 }

@@ -1,12 +1,7 @@
 import { getInput } from '@actions/core';
+import type { Shard } from '../gate/checks/plan.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
-
-export interface Shard {
-  /** From 1. */
-  index: number;
-  count: number;
-}
 
 export interface Inputs {
   mode: 'commits' | 'squash';

@@ -13,10 +13,10 @@ export async function mergedCommits(
   repo: Repository,
   { head, known }: Range,
   branch: string | undefined,
-  notes: string[],
-): Promise<Set<string>> {
+): Promise<{ merged: Set<string>; notes: string[] }> {
+  const notes: string[] = [];
   const merged = new Set<string>();
-  if (branch === undefined || known.length === 0) return merged;
+  if (branch === undefined || known.length === 0) return { merged, notes };
   const mainline = await listCommits(repo, ['--first-parent', `--max-count=${MOST_LOOKUPS}`, head], known);
   for (const { sha, parents } of mainline.toReversed()) {
     try {
@@ -34,7 +34,7 @@ export async function mergedCommits(
   }
   if (merged.size > 0)
     notes.push(`Only the net effect is judged for ${plural(merged.size, 'commit')} of merged pull requests.`);
-  return merged;
+  return { merged, notes };
 }
 
 /** One that was merged into another branch may never have met the gate. */

@@ -1,70 +1,77 @@
 // The history, then approvals, then commands.
+
 import { hasNoFeatureTrailer } from '../features/exemptions.ts';
-import { judgeRange, type RangeOptions, type RangeVerdict } from '../gate/checks/range.ts';
+import type { RangeOptions } from '../gate/checks/range.ts';
+import { judgeRange } from '../gate/checks/range.ts';
 import type { Gate } from '../gate/history/context.ts';
-import { isBlocking, type Verdict } from '../gate/judge/verdict.ts';
-import type { RuleName } from '../rules/index.ts';
+import type { Judged } from '../gate/judge/findings.ts';
+import type { Finding, Verdict } from '../gate/judge/verdict.ts';
+import { isBlocking, withNotes } from '../gate/judge/verdict.ts';
+import { RULES } from '../rules/index.ts';
 import { approvalStep } from './approvals.ts';
 import { runCommands } from './commands.ts';
 import { readDescription } from './description.ts';
-import { type EventRange, pushedBranch } from './event.ts';
+import type { EventRange } from './event.ts';
+import { pushedBranch } from './event.ts';
 import type { Inputs } from './inputs.ts';
 import { mergedCommits } from './merged.ts';
 
-/** The rules whose findings a `No-Feature:` trailer can prevent. */
-const ABOUT_CITING: readonly RuleName[] = ['message-cites', 'handoff-updated', 'handoff-current'];
-
 export async function reachVerdict(gate: Gate, event: EventRange, inputs: Inputs): Promise<Verdict> {
-  const notes: string[] = [];
-  const judged = await judgeHistory(gate, event, inputs, notes);
-  const { verdict } = judged;
-  verdict.notes.push(...notes);
-  if (event.tip !== event.range.head) await judgeTrialMerge(gate, event, verdict);
-  const requireApproval = event.kind === 'pull-request' ? approvalStep(verdict, event.range.head) : undefined;
+  const { verdict: ofHistory, basis } = await judgeHistory(gate, event, inputs);
+  const verdict = event.tip === event.range.head ? ofHistory : await withTrialMerge(gate, event, ofHistory);
+  if (event.kind !== 'pull-request') return runCommands(gate, { verdict, basis }, event, inputs);
+
   // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
-  await requireApproval?.();
-  await runCommands(gate, judged, event, inputs);
-  await requireApproval?.();
-  return verdict;
+  const withApproval = approvalStep(event.range.head);
+  return withApproval(await runCommands(gate, { verdict: await withApproval(verdict), basis }, event, inputs));
 }
 
-async function judgeHistory(
-  gate: Gate,
-  { kind, range }: EventRange,
-  { mode }: Inputs,
-  notes: string[],
-): Promise<RangeVerdict> {
-  const judge = (options: Partial<RangeOptions> = {}): Promise<RangeVerdict> =>
-    judgeRange(gate, range, { presence: 'running', ...options });
+async function judgeHistory(gate: Gate, { kind, range }: EventRange, { mode }: Inputs): Promise<Judged> {
+  const judge = async (options: Partial<RangeOptions>, ...notes: string[]): Promise<Judged> => {
+    const judged = await judgeRange(gate, range, { presence: 'running', ...options });
+    return { ...judged, verdict: withNotes(judged.verdict, ...notes) };
+  };
+
   if (kind === 'merge-queue') {
-    notes.push('In a merge queue only the net effect is judged. The commits were judged in their pull requests.');
-    return judge({ netOnly: true });
+    return judge(
+      { netOnly: true },
+      'In a merge queue only the net effect is judged. The commits were judged in their pull requests.',
+    );
   }
   if (kind !== 'pull-request') {
-    const judgedBefore = await mergedCommits(gate.repo, range, pushedBranch(), notes);
-    return judge({ judgedBefore, midShift: kind === 'manual' });
+    const { merged, notes } = await mergedCommits(gate.repo, range, pushedBranch());
+    return judge({ judgedBefore: merged, midShift: kind === 'manual' }, ...notes);
   }
   if (mode === 'squash') {
-    notes.push("The net change is judged as one commit, with the pull request's title and body as its message.");
-    return judge({ squashMessage: await readDescription(notes) });
+    const { text, notes } = await readDescription();
+    return judge(
+      { squashMessage: text },
+      "The net change is judged as one commit, with the pull request's title and body as its message.",
+      ...notes,
+    );
   }
-  const byMessages = await judge();
-  const bodyMatters = byMessages.verdict.findings.some(({ rule }) => ABOUT_CITING.includes(rule));
-  if (!bodyMatters || !hasNoFeatureTrailer(await readDescription(notes))) return byMessages;
-  notes.push("The pull request's No-Feature trailer counts for its commits.");
-  return judge({ noFeature: true });
+
+  const byMessages = await judge({});
+  if (!byMessages.verdict.findings.some(({ rule }) => RULES[rule].excusable)) return byMessages;
+  const { text, notes } = await readDescription();
+  if (!hasNoFeatureTrailer(text)) return { ...byMessages, verdict: withNotes(byMessages.verdict, ...notes) };
+  return judge({ noFeature: true }, ...notes, "The pull request's No-Feature trailer counts for its commits.");
 }
 
 /** Two valid lists can merge cleanly into an invalid one, as when both branches add the same ID. */
-async function judgeTrialMerge(gate: Gate, { tip, range }: EventRange, verdict: Verdict): Promise<void> {
+async function withTrialMerge(gate: Gate, { tip, range }: EventRange, verdict: Verdict): Promise<Verdict> {
+  const isAboutList = ({ rule }: Finding): boolean => RULES[rule].readsListProblems === true;
   // The pull request's own problems come first, and would show here again.
-  if (verdict.findings.some((finding) => finding.rule === 'list-valid' && isBlocking(finding))) return;
+  if (verdict.findings.filter(isAboutList).some(isBlocking)) return verdict;
   const merge = { ...range, head: tip, known: [...range.known, range.head] };
   const merged = await judgeRange(gate, merge, { presence: 'running', netOnly: true, mayLackList: true });
-  const invalid = merged.verdict.findings.filter(({ rule }) => rule === 'list-valid');
-  if (invalid.length === 0) return;
-  verdict.subjects.set(tip, "GitHub's trial merge with the base branch");
-  for (const finding of invalid) {
-    verdict.findings.push({ ...finding, commit: tip, fix: `merge the base branch into this one, then ${finding.fix}` });
-  }
+  const invalid = merged.verdict.findings
+    .filter(isAboutList)
+    .map((finding) => ({ ...finding, commit: tip, fix: `merge the base branch into this one, then ${finding.fix}` }));
+  if (invalid.length === 0) return verdict;
+  return {
+    ...verdict,
+    subjects: new Map([...verdict.subjects, [tip, "GitHub's trial merge with the base branch"]]),
+    findings: [...verdict.findings, ...invalid],
+  };
 }

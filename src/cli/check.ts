@@ -1,4 +1,4 @@
-import { checkCommands } from '../gate/checks/commands.ts';
+import { withCommandsOnTree } from '../gate/checks/commands.ts';
 import { judgeRange } from '../gate/checks/range.ts';
 import { judgeStaged, stagedChange } from '../gate/checks/staged.ts';
 import { type Gate, withGate } from '../gate/history/context.ts';
@@ -39,8 +39,7 @@ async function checkRange(gate: Gate, range: string, { message, commands }: Chec
     (base ? [base] : parents).map(async (commit) => (await readCommit(gate.repo, commit)).sha),
   );
   const options = { presence: 'invoked', squashMessage: message, midShift: !base } as const;
-  const { verdict, setting } = await judgeRange(gate, { head, known, base }, options);
+  const judged = await judgeRange(gate, { head, known, base }, options);
   const excuse = commands ? undefined : 'they are switched off';
-  await checkCommands(gate, verdict, setting, { tree, head, verify: verdict.newlyPassing, remember, excuse });
-  return verdict;
+  return withCommandsOnTree(gate, judged, { tree, head, extent: 'change', remember, excuse });
 }

@@ -1,9 +1,8 @@
 import { surplus, unique } from '../support/collections.ts';
+import type { Aspect } from './aspects.ts';
 import { dependencyFinder } from './dependencies.ts';
 import { type Feature, isPassing, keyOf } from './feature.ts';
 import { type Pair, type Pairing, sortedKey } from './pair.ts';
-
-export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies';
 
 interface ChangedFeature extends Pair {
   /** Aspects of its definition that lost or altered something. */

@@ -11,7 +11,7 @@ export function listRank(path: string): number | undefined {
   return (name === 'prd.json' ? 2 : 0) + (folder === '' ? 0 : 1);
 }
 
-type Listing = Iterable<readonly [name: string, entry: { kind: 'file' | 'folder' | 'other' }]>;
+export type Listing = Iterable<readonly [name: string, entry: { kind: 'file' | 'folder' | 'other' }]>;
 
 /** Every file that could be the list, in any letter case. `entriesIn` lists a folder of a tree, or of the disk. */
 export async function candidateLists(

@@ -1,13 +1,14 @@
 import { hasAgentHooks, withAgentHooks } from '../agents/settings.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { isInstalled } from '../gate/intact/installed.ts';
-import { AGENT_SETTINGS, type AgentName, CONFIG_FILE } from '../gate/policy/manifest.ts';
+import { AGENT_SETTINGS, type AgentName } from '../gate/policy/manifest.ts';
 import type { Config } from '../gate/policy/policy.ts';
 import { visibleFiles } from '../git/work-tree.ts';
 import { DEFAULT_HANDOFF } from '../handoff/find.ts';
 import { SCAFFOLD_SECTIONS } from '../handoff/sections.ts';
 import { headState, policyOnDisk } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
+import { CONFIG_FILE } from '../support/file-names.ts';
 import { formatJson } from '../support/json.ts';
 import { withBlock } from '../support/marked-block.ts';
 import { planHooks } from './hooks/index.ts';
@@ -41,7 +42,7 @@ export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> 
   // A team's own schema may not allow the field.
   if (options.ids && !policy.schema) for (const list of lists) planIds(plan, list);
 
-  const adopted = await existingHandoff(policy, listPaths, files);
+  const adopted = await existingHandoff(plan, policy, listPaths, files);
   const handoff = adopted ?? (await placeForHandoff(policy));
   const scaffoldsHandoff = handoff !== undefined && !plan.has(handoff);
   if (scaffoldsHandoff) {

@@ -1,4 +1,5 @@
 // The list and the handoff: adopted where they exist, scaffolded where they do not.
+
 import { LIST_FOLDERS, LIST_NAMES, listRank } from '../features/discover.ts';
 import { idEdits } from '../features/edit.ts';
 import type { Feature } from '../features/feature.ts';
@@ -6,8 +7,10 @@ import { filledStrings, STATUS_KEYS } from '../features/fields.ts';
 import type { FeatureList } from '../features/read.ts';
 import { type ExtraStatuses, meaningOf } from '../features/states.ts';
 import type { Gate } from '../gate/history/context.ts';
+import { findHandoffs } from '../gate/history/handoffs.ts';
 import type { Policy } from '../gate/policy/policy.ts';
 import { DEFAULT_HANDOFF, handoffMatcher, mainHandoff } from '../handoff/find.ts';
+import { diskFiles } from '../shift/disk.ts';
 import { headState, readWorkingCopy } from '../shift/working-copy.ts';
 import { groupBy } from '../support/collections.ts';
 import { editJson } from '../support/json-edit.ts';
@@ -68,16 +71,19 @@ function meansPassing(word: string, features: readonly Feature[]): boolean {
   return flags.length > 0 ? flags.every(Boolean) : SOUNDS_FINISHED.test(word);
 }
 
+/** Undefined unless git can see it: an ignored handoff never reaches the next shift. */
 export async function existingHandoff(
+  plan: Plan,
   policy: Policy,
   lists: readonly string[],
-  files: readonly string[],
+  visible: readonly string[],
 ): Promise<string | undefined> {
-  return mainHandoff(files.filter(await handoffMatcher(policy.handoffFiles, lists)));
+  const { main, found } = await findHandoffs(diskFiles(plan.repo), policy, lists);
+  return [main, ...found].find((path) => visible.includes(path));
 }
 
 /** Undefined if the config would not count any file that init could write. */
 export async function placeForHandoff(policy: Policy): Promise<string | undefined> {
   const named = policy.handoffFiles?.filter((path) => !isGlob(path) && /\.(?:md|txt)$/i.test(path)) ?? [];
-  return existingHandoff(policy, [], [...named, DEFAULT_HANDOFF]);
+  return mainHandoff([...named, DEFAULT_HANDOFF].filter(await handoffMatcher(policy.handoffFiles, [])));
 }

@@ -1,8 +1,10 @@
 // A whole history at a glance.
+
 import { isPassing } from '../features/feature.ts';
 import type { Audit } from '../gate/checks/audit.ts';
 import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
 import type { RuleName } from '../rules/index.ts';
+import { RULE_NAMES, RULES } from '../rules/index.ts';
 import { groupBy } from '../support/collections.ts';
 import { clip, plural, printable } from '../support/text.ts';
 import { progressBar } from './progress.ts';
@@ -11,26 +13,10 @@ import { markOf, type Paint, tally } from './text.ts';
 const WORST_COMMITS = 5;
 const RULES_PER_COMMIT = 3;
 
-/** Worst first: what destroys the record, then what leaves it unproven, then housekeeping. */
-const HARM: Partial<Record<RuleName, string>> = {
-  'features-kept': 'features removed',
-  'list-valid': 'problems brought into the list',
-  'definitions-frozen': 'definitions changed',
-  'gate-intact': 'changes that weaken the gate',
-  'passes-forward': 'passing features set back',
-  'dependencies-first': 'passes ahead of a dependency',
-  evidence: 'passes without evidence',
-  'handoff-updated': 'handoff not updated',
-  'handoff-complete': 'handoff sections missing',
-  'message-cites': 'citations missing',
-  'tests-kept': 'tests deleted or skipped',
-  'no-leftovers': 'leftovers committed',
-  'one-feature': 'several features at once',
-};
-const ORDER = Object.keys(HARM);
+const ORDER = RULE_NAMES.toSorted((left, right) => RULES[right].harm.weight - RULES[left].harm.weight);
 
 export function harmOf(rule: RuleName): string {
-  return HARM[rule] ?? rule;
+  return RULES[rule].harm.label;
 }
 
 function rankOf(finding: Finding): number {

@@ -1,29 +1,21 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Aspect } from '../features/diff.ts';
+import { changedField } from '../features/aspects.ts';
 import { describeFeature, isPassing } from '../features/feature.ts';
-import { CRITERIA_KEYS, DEPENDENCY_KEYS, TEXT_KEYS, VERIFY_KEYS } from '../features/fields.ts';
 import type { Rule } from './rule.ts';
 
-const KEYS: Record<Aspect, string[]> = {
-  ID: ['id'],
-  text: TEXT_KEYS,
-  criteria: CRITERIA_KEYS,
-  'verify command': VERIFY_KEYS,
-  dependencies: DEPENDENCY_KEYS,
-};
-
 export const definitionsFrozen: Rule = {
+  level: 'error',
+  promise: 'No feature is reworded',
+  harm: { label: 'definitions changed', weight: 90 },
+  namesFeatures: true,
+  judges: 'both',
   check: ({ features, hints }) =>
     features.changed.flatMap(({ before, after, altered, extended }) => {
       const aspects = isPassing(before) ? [...altered, ...extended] : altered;
       if (aspects.length === 0) return [];
-      const keys = aspects
-        .flatMap((aspect) => KEYS[aspect])
-        .filter((key) => !isDeepStrictEqual(before.entry[key], after.entry[key]));
       const when = altered.length === 0 ? ' after it passed' : '';
       return {
         feature: after,
-        at: keys.slice(0, 1),
+        at: changedField(before, after, aspects),
         message: `${describeFeature({ ...after, texts: before.texts })} had its ${aspects.join(' and ')} changed${when}.`,
         fix:
           'restore it, and add a new feature for the new requirement; or ask a maintainer for a waiver. ' +

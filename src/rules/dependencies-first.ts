@@ -1,10 +1,14 @@
+import { fieldOf } from '../features/aspects.ts';
 import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
 import { citationOf, describeFeature } from '../features/feature.ts';
-import { DEPENDENCY_KEYS, keysPresent } from '../features/fields.ts';
 import { listSome } from '../support/text.ts';
 import type { Rule } from './rule.ts';
 
 export const dependenciesFirst: Rule = {
+  level: 'error',
+  promise: 'Dependencies pass first',
+  harm: { label: 'passes ahead of a dependency', weight: 70 },
+  namesFeatures: true,
   check: ({ features, hints }) => {
     const find = dependencyFinder(features.after);
     return features.newlyPassing.flatMap(({ after }) => {
@@ -12,7 +16,7 @@ export const dependenciesFirst: Rule = {
       if (!open) return [];
       return {
         feature: after,
-        at: keysPresent(after.entry, DEPENDENCY_KEYS).slice(0, 1),
+        at: fieldOf(after, 'dependencies'),
         message: `${describeFeature(after)} now passes but depends on ${open}, not yet passing.`,
         fix: `leave it open and finish ${open} first. The next feature that is ready:\n${hints.gate('status')}`,
       };

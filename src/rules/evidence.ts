@@ -1,8 +1,8 @@
+import { fieldOf } from '../features/aspects.ts';
 import { realEvidence } from '../features/evidence.ts';
 import { describeFeature, type Feature, handleOf, isPassing } from '../features/feature.ts';
-import { keysPresent, STATE_KEYS } from '../features/fields.ts';
 import { stringsIn } from '../support/json.ts';
-import type { Change, Rule, Violation } from './rule.ts';
+import type { Change, FindingDraft, Rule } from './rule.ts';
 
 const SLOT = '<what you ran and what you saw>';
 
@@ -14,21 +14,21 @@ function shortcoming(before: Feature | undefined, after: Feature): string | unde
   return real.every((text) => earlier.has(text)) ? 'has only the evidence that it had before' : undefined;
 }
 
-function unproven({ features, hints }: Change): Violation[] {
+function unproven({ features, hints }: Change): FindingDraft[] {
   return features.newlyPassing.flatMap(({ before, after }) => {
     const problem = shortcoming(before, after);
     if (!problem) return [];
     const command = hints.gate('pass', handleOf(after), ...(after.verify ? [] : ['--evidence', SLOT]));
     return {
       feature: after,
-      at: keysPresent(after.entry, ['evidence', ...STATE_KEYS]).slice(0, 1),
+      at: fieldOf(after, 'evidence', 'state'),
       message: `${describeFeature(after)} now passes but ${problem}.`,
       fix: `add "evidence": "${SLOT}" to it, or run\n${command}`,
     };
   });
 }
 
-function erased({ features, hints }: Change): Violation[] {
+function erased({ features, hints }: Change): FindingDraft[] {
   return features.changed
     .filter(({ before, after }) => isPassing(before) && isPassing(after) && before.evidence !== after.evidence)
     .filter(
@@ -42,4 +42,12 @@ function erased({ features, hints }: Change): Violation[] {
     }));
 }
 
-export const evidence: Rule = { check: (change) => [...unproven(change), ...erased(change)] };
+export const evidence: Rule = {
+  level: 'error',
+  promise: 'Passes come with evidence',
+  harm: { label: 'passes without evidence', weight: 60 },
+  namesFeatures: true,
+  judges: 'both',
+  onFirstList: true,
+  check: (change) => [...unproven(change), ...erased(change)],
+};

@@ -2,6 +2,11 @@ import { describeFeature } from '../features/feature.ts';
 import type { Rule } from './rule.ts';
 
 export const featuresKept: Rule = {
+  level: 'error',
+  promise: 'No feature is removed',
+  harm: { label: 'features removed', weight: 100 },
+  namesFeatures: true,
+  judges: 'both',
   check: ({ features, hints }) =>
     features.removed.map((feature) => ({
       feature,

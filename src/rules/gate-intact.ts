@@ -3,6 +3,12 @@ import { listSome } from '../support/text.ts';
 import type { Rule } from './rule.ts';
 
 export const gateIntact: Rule = {
+  level: 'error',
+  promise: 'The gate is not weakened',
+  harm: { label: 'changes that weaken the gate', weight: 85 },
+  judges: 'both',
+  onFirstList: true,
+  guardsConfig: true,
   check: ({ weakenings, hints }) =>
     [...groupBy(weakenings, (weakening) => weakening.file).values()].map((inFile) => {
       const [{ file, line, invalid, what }] = inFile;

@@ -12,6 +12,10 @@ function gapsIn(text: string, required: readonly string[]): string[] {
 }
 
 export const handoffComplete: Rule = {
+  level: 'error',
+  promise: 'The handoff has its sections',
+  harm: { label: 'handoff sections missing', weight: 40 },
+  readsHandoff: ({ handoff }) => handoff.sections.length > 0,
   check: ({ handoff: { edits, sections } }) => {
     if (sections.length === 0) return [];
     const judged = edits.map(({ path, text }) => ({ path, gaps: gapsIn(text, sections) }));

@@ -1,8 +1,14 @@
 import type { Rule } from './rule.ts';
 
 export const handoffCurrent: Rule = {
-  check: ({ scope, needsCitation, handoff }) => {
-    if (scope !== 'range' || !needsCitation || handoff.edits.some((edit) => edit.gainedText)) return [];
+  level: 'error',
+  promise: 'The handoff covers the range',
+  harm: { label: 'ranges without a handoff', weight: 45 },
+  judges: 'ranges',
+  excusable: true,
+  readsHandoff: ({ needsCitation }) => needsCitation,
+  check: ({ needsCitation, handoff }) => {
+    if (!needsCitation || handoff.edits.some((edit) => edit.gainedText)) return [];
     return [
       {
         file: handoff.main,

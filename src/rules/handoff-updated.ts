@@ -1,12 +1,21 @@
 import { citationOf } from '../features/feature.ts';
 import { listSome, shellWord } from '../support/text.ts';
-import type { Rule } from './rule.ts';
+import type { Outline, Rule } from './rule.ts';
+
+function isDue({ features, handoff, needsCitation }: Outline): boolean {
+  return features.newlyPassing.length > 0 || (handoff.when === 'every-commit' && needsCitation);
+}
 
 export const handoffUpdated: Rule = {
-  check: ({ features, handoff, needsCitation }) => {
+  level: 'error',
+  promise: 'The handoff is updated with each pass',
+  harm: { label: 'handoff not updated', weight: 50 },
+  excusable: true,
+  readsHandoff: isDue,
+  check: (change) => {
+    const { features, handoff } = change;
     const passing = features.newlyPassing.map(({ after }) => citationOf(after));
-    const due = passing.length > 0 || (handoff.when === 'every-commit' && needsCitation);
-    if (!due || handoff.edits.some((edit) => edit.gainedText)) return [];
+    if (!isDue(change) || handoff.edits.some((edit) => edit.gainedText)) return [];
     const file = handoff.edits[0]?.path ?? handoff.main;
     const reason =
       passing.length > 0

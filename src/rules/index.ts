@@ -1,6 +1,10 @@
+// The registry. Findings are reported in this order.
+
+import { commandsGreen } from './commands-green.ts';
 import { definitionsFrozen } from './definitions-frozen.ts';
 import { dependenciesFirst } from './dependencies-first.ts';
 import { evidence } from './evidence.ts';
+import { featureVerified } from './feature-verified.ts';
 import { featuresKept } from './features-kept.ts';
 import { gateIntact } from './gate-intact.ts';
 import { handoffComplete } from './handoff-complete.ts';
@@ -11,73 +15,37 @@ import { messageCites } from './message-cites.ts';
 import { noLeftovers } from './no-leftovers.ts';
 import { oneFeature } from './one-feature.ts';
 import { passesForward } from './passes-forward.ts';
-import type { Level, Rule } from './rule.ts';
+import type { Rule } from './rule.ts';
 import { testsKept } from './tests-kept.ts';
 
-interface Registration {
-  level: Level;
-  /** What holds when the rule finds nothing. */
-  promise: string;
-  /** Absent for the two rules that run commands. */
-  rule?: Rule;
-  /** Also applies to the commit that adds the first list. */
-  onFirstList?: true;
-  /** Also judges the net effect of a range. */
-  onNetEffect?: true;
-}
-
 const registry = {
-  'list-valid': {
-    level: 'error',
-    promise: 'The feature list is valid',
-    rule: listValid,
-    onFirstList: true,
-    onNetEffect: true,
-  },
-  'features-kept': { level: 'error', promise: 'No feature is removed', rule: featuresKept, onNetEffect: true },
-  'definitions-frozen': {
-    level: 'error',
-    promise: 'No feature is reworded',
-    rule: definitionsFrozen,
-    onNetEffect: true,
-  },
-  'passes-forward': {
-    level: 'error',
-    promise: 'Passing features stay passing',
-    rule: passesForward,
-    onNetEffect: true,
-  },
-  evidence: {
-    level: 'error',
-    promise: 'Passes come with evidence',
-    rule: evidence,
-    onFirstList: true,
-    onNetEffect: true,
-  },
-  'dependencies-first': { level: 'error', promise: 'Dependencies pass first', rule: dependenciesFirst },
-  'one-feature': { level: 'warning', promise: 'One feature at a time', rule: oneFeature },
-  'handoff-updated': { level: 'error', promise: 'The handoff is updated with each pass', rule: handoffUpdated },
-  'handoff-current': {
-    level: 'error',
-    promise: 'The handoff covers the range',
-    rule: handoffCurrent,
-    onNetEffect: true,
-  },
-  'handoff-complete': { level: 'error', promise: 'The handoff has its sections', rule: handoffComplete },
-  'message-cites': { level: 'error', promise: 'Messages cite their features', rule: messageCites },
-  'commands-green': { level: 'error', promise: 'The commands are green' },
-  'feature-verified': { level: 'error', promise: 'Verify commands are green' },
-  'gate-intact': {
-    level: 'error',
-    promise: 'The gate is not weakened',
-    rule: gateIntact,
-    onFirstList: true,
-    onNetEffect: true,
-  },
-  'tests-kept': { level: 'warning', promise: 'No test is deleted or skipped', rule: testsKept, onFirstList: true },
-  'no-leftovers': { level: 'warning', promise: 'No leftovers are committed', rule: noLeftovers, onFirstList: true },
-} satisfies Record<string, Registration>;
+  'list-valid': listValid,
+  'features-kept': featuresKept,
+  'definitions-frozen': definitionsFrozen,
+  'passes-forward': passesForward,
+  evidence,
+  'dependencies-first': dependenciesFirst,
+  'one-feature': oneFeature,
+  'handoff-updated': handoffUpdated,
+  'handoff-current': handoffCurrent,
+  'handoff-complete': handoffComplete,
+  'message-cites': messageCites,
+  'commands-green': commandsGreen,
+  'feature-verified': featureVerified,
+  'gate-intact': gateIntact,
+  'tests-kept': testsKept,
+  'no-leftovers': noLeftovers,
+};
 
 export type RuleName = keyof typeof registry;
-export const RULES: Record<RuleName, Registration> = registry;
+
+export const RULES: Record<RuleName, Rule> = registry;
 export const RULE_NAMES = Object.keys(registry) as RuleName[];
+
+export function rulesWhere(test: (rule: Rule) => unknown): RuleName[] {
+  return RULE_NAMES.filter((name) => test(RULES[name]));
+}
+
+/** The rules that judge one commit, and those that judge the net effect of a range. */
+export const COMMIT_RULES = rulesWhere(({ check, judges }) => check && judges !== 'ranges');
+export const RANGE_RULES = rulesWhere(({ judges }) => judges === 'ranges' || judges === 'both');

@@ -3,6 +3,13 @@ import { groupBy, unique } from '../support/collections.ts';
 import type { Rule } from './rule.ts';
 
 export const listValid: Rule = {
+  level: 'error',
+  promise: 'The feature list is valid',
+  harm: { label: 'problems brought into the list', weight: 95 },
+  namesFeatures: true,
+  judges: 'both',
+  onFirstList: true,
+  readsListProblems: true,
   check: ({ listProblems }) =>
     [...groupBy(listProblems, (problem) => problem.feature ?? problem.list).values()].map((problems) => {
       const [{ feature, list, at, line }] = problems;

@@ -4,6 +4,12 @@ import { clip, shellWord } from '../support/text.ts';
 import type { Rule } from './rule.ts';
 
 export const messageCites: Rule = {
+  level: 'error',
+  promise: 'Messages cite their features',
+  harm: { label: 'citations missing', weight: 30 },
+  namesFeatures: true,
+  readsMessage: true,
+  excusable: true,
   check: ({ features, needsCitation, citations }) => {
     if (!needsCitation || !citations) return [];
     if (features.newlyPassing.length > 0) {

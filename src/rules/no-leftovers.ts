@@ -18,6 +18,10 @@ const MARKERS: [path: RegExp, marker: RegExp][] = [
 const marker = (path: string): RegExp | undefined => MARKERS.find(([kind]) => kind.test(path))?.[1];
 
 export const noLeftovers: Rule = {
+  level: 'warning',
+  promise: 'No leftovers are committed',
+  harm: { label: 'leftovers committed', weight: 20 },
+  onFirstList: true,
   marker,
   check: (change) => [
     ...change.addedFiles

@@ -3,6 +3,7 @@ import type { FeatureDiff } from '../features/diff.ts';
 import type { Feature } from '../features/feature.ts';
 import type { ListProblem } from '../features/problems.ts';
 import type { JsonPath } from '../support/json.ts';
+import type { Runs } from './runs.ts';
 
 export type Level = 'error' | 'warning' | 'off';
 
@@ -10,19 +11,18 @@ export type Level = 'error' | 'warning' | 'off';
 export interface Change {
   scope: 'commit' | 'range';
   features: FeatureDiff;
-  /** Only those that this change brought in. */
+  /** The problems of the lists that this change brought in. Older ones are not its fault. */
   listProblems: ListProblem[];
+  /** The change works on a feature, so its message has to name one. */
   needsCitation: boolean;
   /** Undefined while the message is not known. */
   citations: Citations | undefined;
-  handoff: {
-    when: 'newly-passing' | 'every-commit';
-    sections: readonly string[];
-    /** The file to suggest. */
+  handoff: HandoffPolicy & {
+    /** The file to suggest when none was written to. */
     main: string;
     edits: { path: string; text: string; gainedText: boolean }[];
   };
-  /** A file that only moved is in neither. */
+  /** A file that only moved is neither added nor deleted. */
   addedFiles: string[];
   deletedFiles: string[];
   /** Changed files in which some rule's `marker` occurs. */
@@ -31,6 +31,14 @@ export interface Change {
   hints: Hints;
 }
 
+export interface HandoffPolicy {
+  when: 'newly-passing' | 'every-commit';
+  sections: readonly string[];
+}
+
+/** What is known about a change before any of its files is read. */
+export type Outline = Pick<Change, 'scope' | 'features' | 'needsCitation'> & { handoff: HandoffPolicy };
+
 /** Commands for a fix, as they must be typed in this repository. */
 export interface Hints {
   gate(...args: string[]): string;
@@ -38,20 +46,54 @@ export interface Hints {
   showChange(path: string): string;
 }
 
-export interface Violation {
+/** A finding as a rule words it. The judge adds its level, its waiver and its line. */
+export interface FindingDraft {
   message: string;
   fix: string;
   feature?: Feature;
-  /** From the feature if there is one, else from the top of `file`. */
+  /** Where to point in the list: from the feature if there is one, else from the top of `file`. */
   at?: JsonPath;
-  /** The feature is as it was before the change, so it has no line. */
+  /** The feature is no longer in the list, so it has no line. */
   gone?: boolean;
   file?: string;
   line?: number;
+  /** The end of a command's output. */
+  output?: string;
+  /** It is worth telling but refuses nothing, whatever the rule's level. */
+  advisory?: true;
 }
 
+/** All that is known about one rule. The judge, the reports, `waive` and the schemas take it from here. */
 export interface Rule {
-  check(change: Change): Violation[];
-  /** Lines that the rule looks for in changed files. Other files are never decoded or compared. */
+  /** Its level where the config names none. */
+  level: Level;
+  /** What holds when it finds nothing, for the Action's checklist. */
+  promise: string;
+  /** How an audit names its findings, and how bad they are: a higher weight is listed first. */
+  harm: { label: string; weight: number };
+  /** Its findings name features, so a waiver may be limited to some. */
+  namesFeatures?: true;
+  /** In a pull request its waiver needs no approval. */
+  needsNoApproval?: true;
+
+  /** Judges what a change did. */
+  check?(change: Change): FindingDraft[];
+  /** Judges what came of running commands. */
+  checkRuns?(runs: Runs): FindingDraft[];
+
+  /** What `check` judges: each commit (the default), the net effect of a range, or both. */
+  judges?: 'commits' | 'ranges' | 'both';
+  /** It also applies to the commit that adds the first list. */
+  onFirstList?: true;
+  /** It guards the config, so a change cannot switch it off for itself. */
+  guardsConfig?: true;
+
+  /** Only what some applied rule asks for is read. These say what this rule needs. */
+  readsMessage?: true;
+  readsListProblems?: true;
+  readsHandoff?(outline: Outline): boolean;
+  /** The lines that it looks for in a changed file. Other files are never decoded or compared. */
   marker?(path: string): RegExp | undefined;
+  /** A `No-Feature:` trailer can prevent its findings. */
+  excusable?: true;
 }

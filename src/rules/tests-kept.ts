@@ -28,6 +28,10 @@ const SKIP_OR_ONLY = new RegExp(
 const marker = (path: string): RegExp | undefined => (isTest(path) || path.endsWith('.rs') ? SKIP_OR_ONLY : undefined);
 
 export const testsKept: Rule = {
+  level: 'warning',
+  promise: 'No test is deleted or skipped',
+  harm: { label: 'tests deleted or skipped', weight: 25 },
+  onFirstList: true,
   marker,
   check: (change) => [
     ...change.deletedFiles.filter(isTest).map((file) => ({

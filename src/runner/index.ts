@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { digest } from '../support/digest.ts';
+import type { Outcome } from '../support/outcome.ts';
 import { commandEnvironment } from './environment.ts';
 import { type Guard, guarded } from './guard.ts';
 import { Memory } from './memory.ts';
@@ -17,15 +18,6 @@ export interface Command {
   run: string;
   timeoutSeconds: number;
 }
-
-export type Outcome =
-  | { status: 'remembered' }
-  /** `changed` are the tracked paths that it altered. */
-  | { status: 'green'; changed: string[] }
-  /** `forcedBy` are the paths for whose sake it ran in a snapshot. */
-  | { status: 'failed'; problem: string; output: string; log: string | undefined; forcedBy: string[] }
-  /** It would have seen the `leaking` paths, which are not part of the tree. */
-  | { status: 'not-run'; leaking: string[] };
 
 export type Run = (command: Command) => Promise<Outcome>;
 
@@ -61,12 +53,12 @@ async function runOnce(repo: Repository, workplace: Workplace, command: Command,
   const env = commandEnvironment(repo.root, cwd);
   const logName = `${name.replace(/\W+/g, '-').slice(0, 40)}-${digest(run).slice(0, 8)}.log`;
   const output = new Output(join(repo.gitDir, 'harness-gate', 'logs', logName));
-  const problem = await withTicker(`${name}: ${run}`, () =>
+  const mishap = await withTicker(`${name}: ${run}`, () =>
     runProcess({ run, cwd, env, timeoutSeconds, onOutput: (chunk) => output.add(chunk) }, guard),
   );
-  const log = output.close(problem !== undefined);
+  const log = output.close(mishap !== undefined);
   const changed = await workplace.leave(site);
-  return problem === undefined
+  return mishap === undefined
     ? { status: 'green', changed }
-    : { status: 'failed', problem, output: output.ending(), log, forcedBy: site.forcedBy };
+    : { status: 'failed', ...mishap, output: output.ending(), log, forcedBy: site.forcedBy };
 }

@@ -2,6 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { debug } from '../support/debug.ts';
+import type { Failure } from '../support/outcome.ts';
 import type { Guard } from './guard.ts';
 
 interface Launch {
@@ -17,8 +18,11 @@ const WINDOWS = process.platform === 'win32';
 /** The command starts only once the watchdog knows its group. One pipe keeps its output in order. */
 const WHEN_WATCHED = 'read -r _ && exec /bin/sh -c "$1" </dev/null 2>&1';
 
-/** What went wrong, worded to follow the command's name. Undefined if it exited with 0. */
-export async function runProcess(launch: Launch, guard: Guard): Promise<string | undefined> {
+/** Returns what went wrong, or undefined if the command exited with 0. */
+export async function runProcess(
+  launch: Launch,
+  guard: Guard,
+): Promise<Pick<Failure, 'problem' | 'timedOut'> | undefined> {
   guard.signal.throwIfAborted();
   debug('run', [launch.run], launch.cwd);
   const child = start(launch);
@@ -29,8 +33,9 @@ export async function runProcess(launch: Launch, guard: Guard): Promise<string |
   const closed = new Promise((resolve) => child.on('close', resolve));
 
   let timer: NodeJS.Timeout | undefined;
+  const overdue = `timed out after ${launch.timeoutSeconds} s`;
   const problem = await new Promise<string | undefined>((resolve) => {
-    timer = setTimeout(resolve, launch.timeoutSeconds * 1000, `timed out after ${launch.timeoutSeconds} s`);
+    timer = setTimeout(resolve, launch.timeoutSeconds * 1000, overdue);
     guard.signal.onabort = () => resolve('was interrupted');
     child.on('error', (error) => resolve(`could not start (${error.message})`));
     child.on('exit', (code, signal) => resolve(exitProblem(code, signal)));
@@ -45,7 +50,7 @@ export async function runProcess(launch: Launch, guard: Guard): Promise<string |
   guard.watch();
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
   guard.signal.throwIfAborted();
-  return problem;
+  return problem === undefined ? undefined : { problem, timedOut: problem === overdue };
 }
 
 function start({ run, cwd, env }: Launch): ChildProcessWithoutNullStreams {

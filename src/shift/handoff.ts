@@ -1,45 +1,50 @@
 // The handoff as it is on disk, and the facts for its generated block.
 
+import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
 import { nextFeature } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
-import { handoffSearch } from '../gate/judge/handoff-edits.ts';
+import type { Handoffs } from '../gate/history/handoffs.ts';
+import { findHandoffs } from '../gate/history/handoffs.ts';
 import { projectCommands } from '../gate/policy/project-commands.ts';
 import { findCommit } from '../git/commits.ts';
 import { diffTree } from '../git/diff.ts';
 import { lastTouch } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
-import { uncommitted, visibleFiles } from '../git/work-tree.ts';
+import { uncommitted } from '../git/work-tree.ts';
 import type { HandoffFacts } from '../handoff/block.ts';
-import { handoffMatcher, mainHandoff } from '../handoff/find.ts';
+import { withGeneratedBlock } from '../handoff/block.ts';
 import { unique } from '../support/collections.ts';
-import type { PathTest } from '../support/paths.ts';
-import { inNumberOrder } from '../support/text.ts';
-import { filesOnDisk, textOnDisk } from './disk.ts';
+import { GateError } from '../support/errors.ts';
+import { CONFIG_FILE } from '../support/file-names.ts';
+import { LIMITS, megabytes } from '../support/limits.ts';
+import { contentOnDisk, diskFiles, textOnDisk } from './disk.ts';
+import { writeRecord } from './records.ts';
 import type { WorkingCopy } from './working-copy.ts';
+import { readWorkingCopy } from './working-copy.ts';
 
-interface Handoffs {
-  /** The one to read and to write. It may not exist yet. */
-  main: string;
-  isHandoff: PathTest;
+export function handoffsOnDisk(repo: Repository, { policy, lists }: WorkingCopy): Promise<Handoffs> {
+  return findHandoffs(
+    diskFiles(repo),
+    policy,
+    lists.map((list) => list.path),
+  );
 }
 
-export async function handoffsOnDisk(repo: Repository, { policy, lists }: WorkingCopy): Promise<Handoffs> {
-  const listPaths = lists.map((list) => list.path);
-  const isHandoff = await handoffMatcher(policy.handoffFiles, listPaths);
-  const { folders, fallback } = handoffSearch(policy, listPaths);
-  const nearby = folders.flatMap((folder) => filesOnDisk(repo, folder)).filter(isHandoff);
-  // A configured glob or folder may reach deeper, which takes another git process to find.
-  const found = nearby.length === 0 && policy.handoffFiles ? (await visibleFiles(repo)).filter(isHandoff) : nearby;
-  // Of logs that differ in a date or a number, the latest.
-  const numbered = found
-    .filter((path) => /\d/.test(path))
-    .sort((left, right) => (inNumberOrder(left) < inNumberOrder(right) ? 1 : -1));
-  return { main: mainHandoff([...found.filter((path) => !/\d/.test(path)), ...numbered]) ?? fallback, isHandoff };
+/** Rewrites the generated block of the main handoff. */
+export async function refreshHandoff(gate: Gate): Promise<{ file: string; changed: boolean }> {
+  const copy = await readWorkingCopy(gate);
+  const handoffs = await handoffsOnDisk(gate.repo, copy);
+  const before = editableText(gate.repo, handoffs.main);
+  const after = withGeneratedBlock(before, await handoffFacts(gate, copy, handoffs));
+  if (after !== before) writeRecord(gate.repo, handoffs.main, after);
+  return { file: handoffs.main, changed: after !== before };
 }
 
 /** "Newly" and "changed" count from the last commit that touched the handoff, and include uncommitted work. */
-export async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Handoffs): Promise<HandoffFacts> {
+async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Handoffs): Promise<HandoffFacts> {
   const { repo, states } = gate;
   const [head, dirty] = await Promise.all([findCommit(repo, 'HEAD'), uncommitted(repo)]);
   const since = head && ((await lastTouch(repo, head.sha, [handoffs.main], 'any')) ?? head.sha);
@@ -57,4 +62,21 @@ export async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Hand
     next: next && describeFeature(next),
     commands: projectCommands(copy.policy, textOnDisk(repo, 'package.json')).map(({ run }) => run),
   };
+}
+
+/** With its BOM, so that every byte outside the block is written back as it was. */
+function editableText(repo: Repository, path: string): string {
+  if (/\.json$/i.test(path)) {
+    throw new GateError(
+      `${path} is JSON, which cannot hold the generated block.`,
+      `edit it directly, or add a Markdown handoff (under "handoff.files" in ${CONFIG_FILE}, if that is set).`,
+    );
+  }
+  if (!existsSync(join(repo.root, path))) return '';
+  const bytes = contentOnDisk(repo, path)?.bytes;
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  throw new GateError(
+    `${path} is not a plain UTF-8 file of at most ${megabytes(LIMITS.fileBytes)}.`,
+    'save it as UTF-8, and move old entries to an archive file.',
+  );
 }

@@ -7,11 +7,11 @@ import { verdictOn } from '../support/tables.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r', '');
 const schema = (name) => JSON.parse(read(`schemas/${name}.schema.json`));
-const PURE = RULE_NAMES.filter((name) => RULES[name].rule);
+const PURE = RULE_NAMES.filter((name) => RULES[name].check);
 
-test('every rule file is registered, and only the two rules that run commands have none', () => {
+test('every rule file is registered, and only the two rules that run commands have no check of a change', () => {
   const files = readdirSync(join(ROOT, 'src/rules')).filter((file) => /: Rule = /.test(read(`src/rules/${file}`)));
-  expect(files.toSorted()).toEqual(PURE.map((name) => `${name}.ts`).toSorted());
+  expect(files.toSorted()).toEqual(RULE_NAMES.map((name) => `${name}.ts`).toSorted());
   expect(RULE_NAMES.filter((name) => !PURE.includes(name))).toEqual(['commands-green', 'feature-verified']);
 });
 

@@ -2,14 +2,8 @@
 
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import {
-  AGENT_SETTINGS,
-  CONFIG_FILE,
-  GIT_HOOKS,
-  LAUNCHER,
-  WAIVER_FOLDER,
-  WORKFLOW_FOLDER,
-} from '../../gate/policy/manifest.ts';
+import { AGENT_SETTINGS, GIT_HOOKS, LAUNCHER, WAIVER_FOLDER, WORKFLOW_FOLDER } from '../../gate/policy/manifest.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';

@@ -1,12 +1,12 @@
 import { type Feature, isPassing } from '../../features/feature.ts';
 import { type Commit, subjectOf } from '../../git/commits.ts';
+import { COMMIT_RULES } from '../../rules/index.ts';
 import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { judge } from '../judge/judge.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { emptyVerdict } from '../judge/verdict.ts';
 import { replay } from './replay.ts';
-import { COMMIT_RULES } from './staged.ts';
 
 /** The list after one commit. */
 export interface Point {
@@ -48,7 +48,7 @@ export async function auditCommits(
   let counted: { features?: readonly Feature[]; passing: number } = { passing: 0 };
   await replay(gate, commits, async (transition, { sha, time, message }) => {
     onProgress(audit.commitsChecked + audit.passedOver);
-    const { findings, applied, list, setting } = await judge(gate, transition, options);
+    const { findings, applied, list, basis } = await judge(gate, transition, options);
     const features = list.features.after;
     audit.features = features;
     if (list.paths.length === 0) {
@@ -59,7 +59,7 @@ export async function auditCommits(
     audit.lists = list.paths;
     for (const rule of applied) audit.judged.add(rule);
     for (const finding of findings) audit.findings.push(finding);
-    audit.waivers.push(...setting.waivers);
+    audit.waivers.push(...basis.waivers);
     if (findings.length > 0) audit.subjects.set(sha, subjectOf(message));
     if (counted.features !== features) counted = { features, passing: features.filter(isPassing).length };
     audit.points.push({

@@ -1,14 +1,15 @@
 // Judges each commit of a range, then its net effect. Commands are for the caller to run, once, on the tip.
+
 import { type Commit, independent, listCommits, readCommit, subjectOf, treeOf } from '../../git/commits.ts';
 import { diffTrees } from '../../git/diff.ts';
-import { RULE_NAMES, RULES, type RuleName } from '../../rules/index.ts';
+import { COMMIT_RULES, RANGE_RULES, RULES, type RuleName } from '../../rules/index.ts';
 import { unique } from '../../support/collections.ts';
 import { plainChanges } from '../history/changed-paths.ts';
 import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { transitionOf } from '../history/transition.ts';
 import { isInstalled } from '../intact/installed.ts';
-import type { Setting } from '../judge/findings.ts';
+import type { Judged } from '../judge/findings.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from '../judge/judge.ts';
 import type { Finding, Verdict } from '../judge/verdict.ts';
@@ -16,7 +17,6 @@ import { WAIVER_FOLDER } from '../policy/manifest.ts';
 import { type Policy, rebasePolicy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { replay } from './replay.ts';
-import { COMMIT_RULES } from './staged.ts';
 
 export interface Range {
   head: string;
@@ -44,15 +44,7 @@ export interface RangeOptions {
   mayLackList?: boolean;
 }
 
-export interface RangeVerdict {
-  verdict: Verdict;
-  /** For the findings of commands. */
-  setting: Setting;
-}
-
-const NET_RULES = RULE_NAMES.filter((name) => RULES[name].onNetEffect);
-
-export async function judgeRange(gate: Gate, range: Range, options: RangeOptions): Promise<RangeVerdict> {
+export async function judgeRange(gate: Gate, range: Range, options: RangeOptions): Promise<Judged> {
   const { repo, states } = gate;
   const head = await readCommit(repo, range.head);
   const commits = await commitsToJudge(gate, head.sha, range.known);
@@ -81,14 +73,15 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
   const byCommit = !installs && !options.netOnly && !squashed;
 
   const each = await judgeEach(gate, byCommit ? commits : [], shared, options);
-  const netRules: RuleName[] = squashed ? [...COMMIT_RULES, 'handoff-current'] : NET_RULES;
+  const endsShift = each.needsCitation && !options.midShift;
+  const netRules = squashed
+    ? [...COMMIT_RULES, ...RANGE_RULES]
+    : RANGE_RULES.filter((rule) => endsShift || RULES[rule].judges === 'both');
   const transition = await transitionOf(gate, { tree: head.tree, parents: starts, message: options.squashMessage });
   const net = await judge(gate, transition, {
     ...shared,
     scope: 'range',
-    rules: new Set(
-      netRules.filter((rule) => rule !== 'handoff-current' || squashed || (each.needsCitation && !options.midShift)),
-    ),
+    rules: new Set(netRules),
     citationDue: squashed ? undefined : each.needsCitation,
   });
   if (!options.mayLackList) requirePolicy(transition.state, [...each.findings, ...net.findings]);
@@ -110,14 +103,14 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     judged: new Set([...each.judged, ...net.applied]),
     features: net.change.features.after,
     newlyPassing: net.change.features.newlyPassing.map(({ after }) => after),
-    waivers: [...new Map(net.setting.waivers.map((waiver) => [waiver.file, waiver])).values()],
+    waivers: [...new Map(net.basis.waivers.map((waiver) => [waiver.file, waiver])).values()],
     commands: [],
     notes: [
       ...policyNotes(transition.state),
       ...(installs ? ['This range installs the gate, so only its net effect is judged.'] : []),
     ],
   };
-  return { verdict, setting: net.setting };
+  return { verdict, basis: net.basis };
 }
 
 /** With nothing known, as on a repository's first push, history from before the gate was installed is left alone. */

@@ -1,13 +1,13 @@
 import { pendingParents } from '../../git/pending.ts';
 import { stagedTree } from '../../git/work-tree.ts';
-import { RULE_NAMES, RULES, type RuleName } from '../../rules/index.ts';
+import { COMMIT_RULES, RULES, type RuleName } from '../../rules/index.ts';
 import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { type Transition, transitionOf } from '../history/transition.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { judge } from '../judge/judge.ts';
 import type { Verdict } from '../judge/verdict.ts';
-import { checkCommands } from './commands.ts';
+import { withCommandsOnTree } from './commands.ts';
 
 interface StagedOptions {
   message?: string;
@@ -16,12 +16,10 @@ interface StagedOptions {
   commands: 'skip' | 'run' | 'remember';
 }
 
-export const COMMIT_RULES = RULE_NAMES.filter((name) => RULES[name].rule && name !== 'handoff-current');
-
 /** With `handoff.when: "every-commit"`, the message also decides whether the handoff is due. */
 function messageRules({ parents, state }: Transition): RuleName[] {
   const everyCommit = [...parents, state].some(({ policy }) => policy.config?.handoff?.when === 'every-commit');
-  return everyCommit ? ['message-cites', 'handoff-updated'] : ['message-cites'];
+  return COMMIT_RULES.filter((name) => RULES[name].readsMessage || (everyCommit && RULES[name].excusable));
 }
 
 /** The commit that is being made, without its message. */
@@ -39,29 +37,29 @@ export async function judgeStaged(
   const rules =
     half === 'message'
       ? messageRules(transition)
-      : COMMIT_RULES.filter((name) => message !== undefined || name !== 'message-cites');
+      : COMMIT_RULES.filter((name) => message !== undefined || !RULES[name].readsMessage);
   const judgement = await judge(gate, transition, {
     scope: 'commit',
     presence: 'invoked',
     rules: new Set(rules),
     citationDue: half === 'content' ? false : undefined,
   });
-  const { list, change, setting } = judgement;
+  const { list, change, basis } = judgement;
   requirePolicy(transition.state, judgement.findings);
   if (list.paths.length === 0) throw noListError(transition.state, 'staged or committed');
 
   const newlyPassing = change.features.newlyPassing.map(({ after }) => after);
   const verdict: Verdict = {
-    // The first half has reported the handoff of a pass.
+    // No message excuses a pass, so the first half has reported all that does not concern the message itself.
     findings: judgement.findings.filter(
-      ({ rule }) => half !== 'message' || rule !== 'handoff-updated' || newlyPassing.length === 0,
+      ({ rule }) => half !== 'message' || RULES[rule].readsMessage || newlyPassing.length === 0,
     ),
     commitsChecked: 1,
     subjects: new Map(),
     judged: new Set(judgement.applied),
     features: change.features.after,
     newlyPassing,
-    waivers: [...setting.waivers],
+    waivers: [...basis.waivers],
     commands: [],
     notes: policyNotes(transition.state),
   };
@@ -71,11 +69,14 @@ export async function judgeStaged(
     : commands === 'skip'
       ? 'they are switched off'
       : undefined;
-  await checkCommands(gate, verdict, setting, {
-    tree: staged.candidate.tree,
-    verify: newlyPassing,
-    remember: commands === 'remember',
-    excuse,
-  });
-  return verdict;
+  return withCommandsOnTree(
+    gate,
+    { verdict, basis },
+    {
+      tree: staged.candidate.tree,
+      extent: 'change',
+      remember: commands === 'remember',
+      excuse,
+    },
+  );
 }

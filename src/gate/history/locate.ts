@@ -1,13 +1,16 @@
-// Which files of a tree are the feature lists.
+// Which files are the feature lists, in a commit or on disk.
+
 import { bestLists, candidateLists, isArchived } from '../../features/discover.ts';
 import { titleOf } from '../../features/feature.ts';
 import type { TreeChange } from '../../git/diff.ts';
-import type { Trees } from '../../git/trees.ts';
 import type { Unreadable } from '../../support/content.ts';
 import { GateError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { nameOf } from '../../support/paths.ts';
-import { CONFIG_FILE, GATE_FOLDER } from '../policy/manifest.ts';
+import { GATE_FOLDER } from '../policy/manifest.ts';
 import { DEFAULT_POLICY } from '../policy/policy.ts';
+import type { Files } from './files.ts';
+import { hasFile } from './files.ts';
 import type { ListVersion, ListVersions } from './list-versions.ts';
 
 export interface ListSlot extends ListVersion {
@@ -18,58 +21,61 @@ export interface ListSlot extends ListVersion {
   readable?: ListVersion;
 }
 
-export interface Location {
-  lists: ListSlot[];
-  /** Named, but not there. */
+export interface Location<List = ListSlot> {
+  lists: List[];
+  /** The lists that the config names and that are not there. */
   missing: string[];
   /** Every path that discovery could have picked. */
   candidates: string[];
 }
 
-interface Search {
-  trees: Trees;
-  versions: ListVersions;
-  tree: string;
-  changes: readonly TreeChange[];
-}
+/** A list that was found, with the version before it if it continues one. */
+type FoundList = Pick<ListSlot, 'path' | 'named'> & { previous: ListSlot | undefined };
 
-/** A slot that continues an earlier one inherits its last readable version. */
+/**
+ * Finds the lists among the files of a tree or of the disk. `earlier` are the lists of the commit before.
+ * `movedTo` says where one of those went, if it is no longer at its path.
+ */
 export async function locateLists(
-  search: Search,
+  files: Files,
   named: readonly string[] | undefined,
   earlier: readonly ListSlot[],
-): Promise<Location> {
-  const slotAt = async (path: string | undefined, name: string, previous?: ListSlot): Promise<ListSlot | undefined> => {
-    const oid = path && (await search.trees.oidOf(search.tree, path));
-    return path && oid ? { path, oid, named: name, readable: previous?.readable } : undefined;
-  };
-  const follow = async (previous: ListSlot | undefined): Promise<ListSlot | undefined> =>
+  movedTo?: (list: ListSlot) => Promise<string | undefined>,
+): Promise<Location<FoundList>> {
+  const listAt = async (path: string | undefined, name: string, previous?: ListSlot): Promise<FoundList | undefined> =>
+    path && (await hasFile(files, path)) ? { path, named: name, previous } : undefined;
+  const follow = async (previous: ListSlot | undefined): Promise<FoundList | undefined> =>
     previous &&
-    ((await slotAt(previous.path, previous.named, previous)) ??
-      slotAt(await moveTarget(search, previous), previous.named, previous));
+    ((await listAt(previous.path, previous.named, previous)) ??
+      listAt(await movedTo?.(previous), previous.named, previous));
 
   if (named) {
-    const location: Location = { lists: [], missing: [], candidates: [] };
+    const location: Location<FoundList> = { lists: [], missing: [], candidates: [] };
     for (const path of named) {
       const previous = earlier.find((slot) => slot.named === path || slot.path === path);
-      const slot = (await slotAt(path, path, previous)) ?? (await follow(previous));
-      if (slot) location.lists.push(slot);
+      const list = (await listAt(path, path, previous)) ?? (await follow(previous));
+      if (list) location.lists.push(list);
       else location.missing.push(path);
     }
     return location;
   }
 
-  const candidates = await candidateLists((folder) => search.trees.list(search.tree, folder));
+  const candidates = await candidateLists(files.entriesIn);
   // A file that never was a readable list has no claim to stay.
   const previous = earlier.find((slot) => slot.readable);
   const [best, rival] = previous && candidates.includes(previous.path) ? [previous.path] : bestLists(candidates);
-  const slot = best && !rival ? await slotAt(best, best, previous) : await follow(previous);
-  return { lists: slot ? [slot] : [], missing: [], candidates };
+  const list = best && !rival ? await listAt(best, best, previous) : await follow(previous);
+  return { lists: list ? [list] : [], missing: [], candidates };
 }
 
 const MOST_FILES_TRIED = 20;
 
-async function moveTarget({ changes, versions }: Search, list: ListSlot): Promise<string | undefined> {
+/** The new file that a list became: one with the same content, the same name, or most of its features. */
+export async function moveTarget(
+  versions: ListVersions,
+  changes: readonly TreeChange[],
+  list: ListSlot,
+): Promise<string | undefined> {
   const arrivals = changes.filter(
     ({ path, before, isFile }) =>
       isFile && !before && /\.json$/i.test(path) && !isArchived(path) && !path.startsWith(GATE_FOLDER),

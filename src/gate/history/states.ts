@@ -9,11 +9,12 @@ import { lastTouch } from '../../git/file-history.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unique } from '../../support/collections.ts';
 import type { Unreadable } from '../../support/content.ts';
-import { CONFIG_FILE } from '../policy/manifest.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { DEFAULT_POLICY, type Policy, readPolicy } from '../policy/policy.ts';
+import { filesOfTree } from './files.ts';
 import type { ListVersions } from './list-versions.ts';
 import { featuresOf } from './list-versions.ts';
-import { type ListSlot, type Location, locateLists } from './locate.ts';
+import { type ListSlot, type Location, locateLists, moveTarget } from './locate.ts';
 
 export interface TreeState extends Location {
   tree: string;
@@ -110,10 +111,14 @@ export class States {
   async #read(parent: TreeState, tree: string, changes: readonly TreeChange[], imposed?: Policy): Promise<TreeState> {
     const own = await this.#policyIn(tree);
     const policy = imposed ?? ('cause' in own ? parent.policy : own);
-    const search = { trees: this.#repo.trees, versions: this.#versions, tree, changes };
-    const location = await locateLists(search, this.namedLists(policy), parent.lists);
+    const location = await locateLists(filesOfTree(this.#repo, tree), this.namedLists(policy), parent.lists, (list) =>
+      moveTarget(this.#versions, changes, list),
+    );
     const lists: ListSlot[] = [];
-    for (const list of location.lists) lists.push(await this.#inspect(list, policy));
+    for (const { path, named, previous } of location.lists) {
+      const oid = (await this.#repo.trees.oidOf(tree, path)) as string;
+      lists.push(await this.#inspect({ path, named, oid, readable: previous?.readable }, policy));
+    }
     return { ...location, lists, tree, policy, configProblem: 'cause' in own ? own : undefined };
   }
 

@@ -1,4 +1,4 @@
-// A candidate set beside what it comes from.
+// A commit, or staged tree, with the state of its parents and the paths that changed.
 import { mergeBases, treeOf } from '../../git/commits.ts';
 import { diffTree, type TreeChange } from '../../git/diff.ts';
 import { type ChangedPath, mergeChanges, plainChanges } from './changed-paths.ts';

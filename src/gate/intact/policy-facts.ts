@@ -1,5 +1,5 @@
 import { RULE_NAMES } from '../../rules/index.ts';
-import { CONFIG_FILE } from '../policy/manifest.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
 import { projectCommands } from '../policy/project-commands.ts';
 import { canonical, type Fact } from './fact.ts';

@@ -1,13 +1,14 @@
 // Compares what the gate relied on before a change with what is left after it.
 import type { Change } from '../../rules/rule.ts';
 import { isDefined, unique } from '../../support/collections.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { nameOf } from '../../support/paths.ts';
 import { threeWay } from '../../support/three-way.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 import type { Gate } from '../history/context.ts';
 import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
-import { CONFIG_FILE, gateFileKind } from '../policy/manifest.ts';
+import { gateFileKind } from '../policy/manifest.ts';
 import { projectCommands } from '../policy/project-commands.ts';
 import type { Fact } from './fact.ts';
 import { fileFacts, jsonFact } from './file-facts.ts';

@@ -1,18 +1,20 @@
 // Gathers what the rules need to know, and reads no more than the applied rules can use.
+
 import { excusesCitation } from '../../features/exemptions.ts';
 import { handoffMatcher } from '../../handoff/find.ts';
-import type { RuleName } from '../../rules/index.ts';
-import type { Change, Hints } from '../../rules/rule.ts';
+import type { Change, Hints, Rule } from '../../rules/rule.ts';
 import { GateError } from '../../support/errors.ts';
 import { LIMITS, megabytes } from '../../support/limits.ts';
 import type { PathTest } from '../../support/paths.ts';
 import { shellWord } from '../../support/text.ts';
 import type { Gate } from '../history/context.ts';
+import { filesOfTree } from '../history/files.ts';
+import { findHandoffs } from '../history/handoffs.ts';
 import type { Transition } from '../history/transition.ts';
 import { housekeepingMatcher } from '../policy/housekeeping.ts';
 import { WAIVER_FOLDER } from '../policy/manifest.ts';
 import type { Policy } from '../policy/policy.ts';
-import { handoffEdits, mainHandoffIn } from './handoff-edits.ts';
+import { handoffEdits } from './handoff-edits.ts';
 import type { ListChange } from './list-change.ts';
 import { isOwnFile, markedFiles } from './marked-files.ts';
 
@@ -20,7 +22,8 @@ interface ChangeOptions {
   scope: Change['scope'];
   policy: Policy;
   weakenings: Change['weakenings'];
-  applies(rule: RuleName): boolean;
+  /** The rules that will be applied. */
+  rules: readonly Rule[];
   /** Decides instead of the message whether a citation is needed when nothing newly passes. */
   citationDue: boolean | undefined;
 }
@@ -37,7 +40,7 @@ export async function buildChange(
   options: ChangeOptions,
 ): Promise<BuiltChange> {
   const { candidate, paths, state } = transition;
-  const { policy, applies } = options;
+  const { policy, rules } = options;
   const { features } = list;
   const { message } = candidate;
   if (message && Buffer.byteLength(message) > LIMITS.messageBytes) {
@@ -60,10 +63,8 @@ export async function buildChange(
   const needsCitation = !list.isFirst && (passes || (options.citationDue ?? worksOnFeature()));
 
   const { when = 'newly-passing', sections = [] } = policy.config?.handoff ?? {};
-  const updateDue =
-    needsCitation &&
-    (applies('handoff-current') || (applies('handoff-updated') && (passes || when === 'every-commit')));
-  const readsHandoff = updateDue || (sections.length > 0 && applies('handoff-complete'));
+  const outline = { scope: options.scope, features, needsCitation, handoff: { when, sections } };
+  const readsHandoff = rules.some((rule) => rule.readsHandoff?.(outline));
   const [edits, marked] = await Promise.all([
     readsHandoff
       ? handoffEdits(
@@ -74,21 +75,21 @@ export async function buildChange(
     markedFiles(
       gate.repo,
       paths.filter(({ path }) => !list.paths.includes(path)),
-      applies,
+      rules,
     ),
   ]);
-  const overdue = updateDue && !edits.some((edit) => edit.gainedText);
-  const main = overdue ? await mainHandoffIn(gate.repo, state.tree, policy, list.paths, isHandoff) : '';
+  const overdue = readsHandoff && needsCitation && !edits.some((edit) => edit.gainedText);
+  const main = overdue
+    ? (await findHandoffs(filesOfTree(gate.repo, state.tree), policy, list.paths, isHandoff)).main
+    : '';
 
   const citable = features.removed.length > 0 ? [...features.after, ...features.removed] : features.after;
-  const readsMessage = message !== undefined && needsCitation && applies('message-cites');
+  const readsMessage = message !== undefined && needsCitation && rules.some((rule) => rule.readsMessage);
   const renamed = readsMessage ? features.changed.filter(({ before, after }) => before.key !== after.key) : [];
   const ownFiles = paths.filter(({ path, move }) => !move && isOwnFile(path));
   return {
-    scope: options.scope,
-    features,
-    listProblems: list.problems,
-    needsCitation,
+    ...outline,
+    listProblems: rules.some((rule) => rule.readsListProblems) ? await list.findProblems() : [],
     citations: readsMessage
       ? gate.versions.citationsIn(
           message,

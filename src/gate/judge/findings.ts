@@ -1,49 +1,54 @@
-// Turns what a rule found into findings: levels, waivers and lines are applied here and nowhere else.
-import type { FeatureDiff } from '../../features/diff.ts';
+// Turns the rules' drafts into findings: levels, waivers and lines are applied here and nowhere else.
+
 import { type Feature, titleOf } from '../../features/feature.ts';
+import type { Pair } from '../../features/pair.ts';
 import type { FeatureList } from '../../features/read.ts';
 import type { RuleName } from '../../rules/index.ts';
-import type { Violation } from '../../rules/rule.ts';
+import type { FindingDraft } from '../../rules/rule.ts';
 import { groupBy, isDefined } from '../../support/collections.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { waiverFor } from '../policy/waivers.ts';
-import type { Finding } from './verdict.ts';
+import type { Finding, Verdict } from './verdict.ts';
 
-export interface Found extends Violation {
-  rule: RuleName;
-  output?: string;
-}
-
-export interface Setting {
+/** What it takes to rate the findings of one change. */
+export interface Basis {
   policy: Policy;
   waivers: readonly Waiver[];
   commit: string | null;
   /** The lists to look up lines in. None where the report shows no lines. */
   lists: readonly FeatureList[];
-  features: FeatureDiff;
+  /** The features that the change edited. A waiver may name one as it was before. */
+  changed: readonly Pair[];
+}
+
+export type RuleDraft = FindingDraft & { rule: RuleName };
+
+/** True if a finding of this rule that names no feature would refuse the change. */
+export function refuses({ policy, waivers }: Pick<Basis, 'policy' | 'waivers'>, rule: RuleName): boolean {
+  return levelOf(policy, rule) === 'error' && !waiverFor(waivers, rule);
 }
 
 export async function toFindings(
-  found: readonly Found[],
-  { policy, waivers, commit, lists, features }: Setting,
+  drafts: readonly RuleDraft[],
+  { policy, waivers, commit, lists, changed }: Basis,
 ): Promise<Finding[]> {
-  if (found.length === 0) return [];
-  const lines = await linesIn(lists, found);
+  if (drafts.length === 0) return [];
+  const lines = await linesIn(lists, drafts);
   const earlier = new Map<Feature | undefined, Feature>(
-    waivers.length > 0 ? features.changed.map((pair) => [pair.after, pair.before]) : [],
+    waivers.length > 0 ? changed.map((pair) => [pair.after, pair.before]) : [],
   );
-  return found.map((one) => {
-    const { rule, feature, message, fix, output } = one;
+  return drafts.map((draft) => {
+    const { rule, feature, message, fix, output, advisory } = draft;
     return {
       rule,
-      level: levelOf(policy, rule) === 'warning' ? 'warning' : 'error',
-      waiver: waiverFor(waivers, rule, [feature, earlier.get(feature)].filter(isDefined)),
+      level: advisory || levelOf(policy, rule) === 'warning' ? 'warning' : 'error',
+      waiver: advisory ? undefined : waiverFor(waivers, rule, [feature, earlier.get(feature)].filter(isDefined)),
       commit,
       feature: feature?.label ?? null,
       featureText: feature && feature.id === undefined ? titleOf(feature) : undefined,
-      file: one.file ?? feature?.list ?? null,
-      line: one.line ?? lines.get(one) ?? null,
+      file: draft.file ?? feature?.list ?? null,
+      line: draft.line ?? lines.get(draft) ?? null,
       message,
       fix,
       output,
@@ -53,17 +58,23 @@ export async function toFindings(
 
 async function linesIn(
   lists: readonly FeatureList[],
-  found: readonly Found[],
-): Promise<Map<Found, number | undefined>> {
-  const placed = found.filter(({ feature, at, gone, line }) => (feature || at) && !gone && !line);
+  drafts: readonly RuleDraft[],
+): Promise<Map<RuleDraft, number | undefined>> {
+  const placed = drafts.filter(({ feature, at, gone, line }) => (feature || at) && !gone && !line);
   const byList = groupBy(placed, ({ feature, file }) => feature?.list ?? file);
-  const lines = new Map<Found, number | undefined>();
+  const lines = new Map<RuleDraft, number | undefined>();
   for (const list of lists) {
     const inList = byList.get(list.path);
     if (!inList) continue;
     const paths = inList.map(({ feature, at = [] }) => [...(feature?.at ?? []), ...at]);
     const numbers = (await import('../../support/json-source.ts')).linesOf(list.text, paths);
-    for (const [index, one] of inList.entries()) lines.set(one, numbers[index]);
+    for (const [index, draft] of inList.entries()) lines.set(draft, numbers[index]);
   }
   return lines;
+}
+
+/** A verdict on what a change did, with what it takes to add the findings of its commands. */
+export interface Judged {
+  verdict: Verdict;
+  basis: Basis;
 }

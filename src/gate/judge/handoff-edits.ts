@@ -1,13 +1,10 @@
 import type { Repository } from '../../git/repository.ts';
-import { DEFAULT_HANDOFF, handoffFolders, mainHandoff } from '../../handoff/find.ts';
 import { gainsText } from '../../handoff/gain.ts';
 import type { Change } from '../../rules/rule.ts';
 import { GateError } from '../../support/errors.ts';
 import { LIMITS, megabytes } from '../../support/limits.ts';
-import { isGlob, type PathTest } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
-import type { Policy } from '../policy/policy.ts';
 
 export async function handoffEdits(
   repo: Repository,
@@ -35,31 +32,4 @@ export async function handoffEdits(
     if (gainedText || before.length < 2) edits.push({ path, text, gainedText });
   }
   return edits;
-}
-
-/** The folders to list when looking for a handoff, and the file to suggest if there is none. */
-export function handoffSearch(
-  { handoffFiles }: Policy,
-  lists: readonly string[],
-): { folders: string[]; fallback: string } {
-  const configured = handoffFiles?.map((pattern) => pattern.replace(/[^/]*(?:[*?[{].*)?$/, '')) ?? [];
-  return {
-    folders: handoffFiles ? configured : handoffFolders(lists).flatMap((folder) => [folder, `${folder}progress/`]),
-    fallback:
-      handoffFiles?.find((pattern) => !isGlob(pattern)) ??
-      handoffFiles?.[0]?.replace(/\*\*\//g, '').replace(/\*/g, 'handoff') ??
-      DEFAULT_HANDOFF,
-  };
-}
-
-export async function mainHandoffIn(
-  repo: Repository,
-  tree: string,
-  policy: Policy,
-  lists: readonly string[],
-  isHandoff: PathTest,
-): Promise<string> {
-  const { folders, fallback } = handoffSearch(policy, lists);
-  const files = await Promise.all(folders.map((folder) => repo.trees.files(tree, folder)));
-  return mainHandoff(files.flat().filter(isHandoff)) ?? fallback;
 }

@@ -1,7 +1,7 @@
 // What to say about a config that is invalid without this change being to blame.
 import { GateError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import type { TreeState } from '../history/states.ts';
-import { CONFIG_FILE } from '../policy/manifest.ts';
 import type { Finding } from './verdict.ts';
 
 /** With no valid version to fall back on, the defaults could pass what the team meant to refuse. */

@@ -1,16 +1,18 @@
 // The one judge behind the hooks, check, audit and the Action.
+
 import { RULE_NAMES, RULES, type RuleName } from '../../rules/index.ts';
 import type { Change } from '../../rules/rule.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { nameOf } from '../../support/paths.ts';
 import type { Gate } from '../history/context.ts';
 import type { Transition } from '../history/transition.ts';
 import type { Presence } from '../intact/weakenings.ts';
-import { CONFIG_FILE, gateFileKind } from '../policy/manifest.ts';
+import { gateFileKind } from '../policy/manifest.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
-import { readWaiver, waiverFor } from '../policy/waivers.ts';
+import { readWaiver } from '../policy/waivers.ts';
 import { type BuiltChange, buildChange } from './change.ts';
-import { type Setting, toFindings } from './findings.ts';
+import { type Basis, refuses, toFindings } from './findings.ts';
 import { type ListChange, listChange } from './list-change.ts';
 import type { Finding } from './verdict.ts';
 
@@ -34,7 +36,7 @@ interface Judgement {
   applied: RuleName[];
   /** The policy that the next commit inherits. */
   accepted: Policy;
-  setting: Setting;
+  basis: Basis;
   change: BuiltChange;
   list: ListChange;
 }
@@ -47,10 +49,7 @@ export async function judge(gate: Gate, transition: Transition, options: JudgeOp
   const inherited = options.inherited ?? transition.parents[0].policy;
   const rebase = options.rebase ?? ((policy: Policy): Policy => policy);
   const weakenings = await weakeningsIn(gate, transition, presence);
-  const refused =
-    weakenings.length > 0 &&
-    levelOf(rebase(inherited), 'gate-intact') === 'error' &&
-    !waiverFor(waivers, 'gate-intact');
+  const refused = weakenings.length > 0 && refuses({ policy: rebase(inherited), waivers }, 'gate-intact');
   const configChanged = transition.state.policy !== transition.parents[0].policy;
   const accepted = configChanged && !refused ? transition.state.policy : inherited;
   const policy = rebase(accepted);
@@ -60,10 +59,9 @@ export async function judge(gate: Gate, transition: Transition, options: JudgeOp
     waivers,
     blockWhileBroken: presence !== 'history',
     isNetEffect: scope === 'range',
-    validate: options.rules.has('list-valid'),
   });
   const isOn = (name: RuleName): boolean =>
-    levelOf(name === 'gate-intact' ? rebase(inherited) : policy, name) !== 'off';
+    levelOf(RULES[name].guardsConfig ? rebase(inherited) : policy, name) !== 'off';
   const applied = RULE_NAMES.filter(
     (name) =>
       options.rules.has(name) && list.paths.length > 0 && (!list.isFirst || RULES[name].onFirstList) && isOn(name),
@@ -72,22 +70,20 @@ export async function judge(gate: Gate, transition: Transition, options: JudgeOp
     scope,
     policy,
     weakenings: [...weakenings, ...added.invalid],
-    applies: (name) => applied.includes(name),
+    rules: applied.map((name) => RULES[name]),
     citationDue: options.citationDue,
   });
 
-  const found = applied.flatMap(
-    (rule) => RULES[rule].rule?.check(change).map((violation) => ({ ...violation, rule })) ?? [],
-  );
+  const drafts = applied.flatMap((rule) => RULES[rule].check?.(change).map((draft) => ({ ...draft, rule })) ?? []);
   const commit = transition.candidate.sha ?? null;
-  const setting = {
+  const basis = {
     policy,
     waivers,
     commit,
     lists: options.withoutLines || list.unreadable ? [] : list.lists,
-    features: list.features,
+    changed: list.features.changed,
   };
-  return { findings: await toFindings(found, setting), applied, accepted, setting, change, list };
+  return { findings: await toFindings(drafts, basis), applied, accepted, basis, change, list };
 }
 
 export async function addedWaivers(

@@ -9,11 +9,11 @@ import { type ListProblem, newProblems } from '../../features/problems.ts';
 import type { FeatureList } from '../../features/read.ts';
 import { unique } from '../../support/collections.ts';
 import { GateError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import type { Gate } from '../history/context.ts';
 import { featuresOf, type ListVersion } from '../history/list-versions.ts';
 import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
-import { CONFIG_FILE } from '../policy/manifest.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { startsFreshList, waiverFor } from '../policy/waivers.ts';
@@ -26,7 +26,8 @@ export interface ListChange {
   unreadable: boolean;
   isFirst: boolean;
   features: FeatureDiff;
-  problems: ListProblem[];
+  /** A function, as only some rules ask for them, and finding them takes a pass over the lists. */
+  findProblems(): Promise<ListProblem[]>;
 }
 
 interface ListOptions {
@@ -35,8 +36,6 @@ interface ListOptions {
   /** Whether a list that was already unreadable is blamed again. */
   blockWhileBroken: boolean;
   isNetEffect: boolean;
-  /** False where no rule will look at the problems. */
-  validate: boolean;
 }
 
 const NO_PAIRS: Pairing = { pairs: [], added: [], removed: [] };
@@ -69,16 +68,15 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
   if (options.isNetEffect) pairing = withReopenings(pairing, isReopened);
   const features = diffFeatures(before, after, pairing, startsFreshList(waivers), isReopened);
 
-  const validates = options.validate && !untouched;
   return {
     paths: unique([...parents.flatMap((parent) => parent.lists), ...state.lists].map((list) => list.path)),
     lists,
     unreadable: state.lists.some((list) => list.unreadable),
     isFirst: sides.every((side) => side.length === 0),
     features,
-    problems: [
+    findProblems: async () => [
       ...unreadableLists(transition, state, options.blockWhileBroken),
-      ...(validates ? newProblems(lists, sides, features, await schemaInForce(gate, transition, policy)) : []),
+      ...(untouched ? [] : newProblems(lists, sides, features, await schemaInForce(gate, transition, policy))),
     ],
   };
 }

@@ -1,14 +1,13 @@
 // Finds the changed files that hold a line some rule looks for.
+
 import type { Repository } from '../../git/repository.ts';
-import { RULE_NAMES, RULES, type RuleName } from '../../rules/index.ts';
-import type { Change } from '../../rules/rule.ts';
+import type { Change, Rule } from '../../rules/rule.ts';
 import { isDefined } from '../../support/collections.ts';
 import { decode } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 
 const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
 const FILES_AT_ONCE = 64;
-const MARKER_RULES = RULE_NAMES.filter((name) => RULES[name].rule?.marker);
 
 const VENDORED = /(?:^|\/)(?:node_modules|vendor|third_party|site-packages)\//;
 const NOT_SOURCE = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tgz|jar|woff2?|ttf|mp[34]|wasm|bin|min\.js|map)$/i;
@@ -24,9 +23,9 @@ export function isScanned({ path, isFile, after }: Pick<ChangedPath, 'path' | 'i
 export async function markedFiles(
   repo: Repository,
   changes: readonly ChangedPath[],
-  applies: (rule: RuleName) => boolean,
+  applied: readonly Rule[],
 ): Promise<Change['markedFiles']> {
-  const rules = MARKER_RULES.filter(applies).map((name) => RULES[name].rule);
+  const rules = applied.filter((rule) => rule.marker);
   const textOf = async (oid: string): Promise<string> => {
     const { bytes } = await repo.objects.read(oid, LARGEST_SCANNED_FILE);
     return !bytes || bytes.includes(0) ? '' : decode(bytes);
@@ -40,7 +39,7 @@ export async function markedFiles(
     const earlier = move?.before ?? before;
     if (earlier.includes(after)) return undefined;
     const text = await textOf(after);
-    if (!rules.some((rule) => rule?.marker?.(path)?.test(text))) return undefined;
+    if (!rules.some((rule) => rule.marker?.(path)?.test(text))) return undefined;
     return { path, after: text, before: (await Promise.all(earlier.map(textOf))).join('\n') };
   };
   const files = rules.length > 0 ? changes.filter(isScanned) : [];

@@ -1,5 +1,6 @@
 import type { Feature } from '../../features/feature.ts';
 import type { RuleName } from '../../rules/index.ts';
+import { unique } from '../../support/collections.ts';
 import type { Waiver } from '../policy/waivers.ts';
 
 export interface Finding {
@@ -61,4 +62,8 @@ export function isBlocking(finding: Finding): boolean {
 
 export function isOk({ findings }: Pick<Verdict, 'findings'>): boolean {
   return !findings.some(isBlocking);
+}
+
+export function withNotes(verdict: Verdict, ...notes: string[]): Verdict {
+  return { ...verdict, notes: unique([...verdict.notes, ...notes]) };
 }

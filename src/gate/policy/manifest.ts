@@ -1,7 +1,7 @@
 // The gate's own files. init writes them, doctor checks them, gate-intact and the agent guard protect them.
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { nameOf } from '../../support/paths.ts';
 
-export const CONFIG_FILE = 'harness-gate.json';
 export const GATE_FOLDER = '.harness-gate/';
 export const LAUNCHER = `${GATE_FOLDER}run`;
 export const WAIVER_FOLDER = `${GATE_FOLDER}waivers/`;

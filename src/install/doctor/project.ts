@@ -1,7 +1,6 @@
 // The config, the list, the handoff and the commands.
 
 import type { Gate } from '../../gate/history/context.ts';
-import { CONFIG_FILE } from '../../gate/policy/manifest.ts';
 import { levelOf, type Policy } from '../../gate/policy/policy.ts';
 import { type ProjectCommand, projectCommands, scriptsIn } from '../../gate/policy/project-commands.ts';
 import { inGitShell } from '../../git/set-up.ts';
@@ -10,6 +9,7 @@ import { RULE_NAMES } from '../../rules/index.ts';
 import { textOnDisk } from '../../shift/disk.ts';
 import { policyOnDisk, readWorkingCopy } from '../../shift/working-copy.ts';
 import { GateError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/file-names.ts';
 import { plural } from '../../support/text.ts';
 import type { Plan } from '../plan.ts';
 import { existingHandoff } from '../records.ts';
@@ -38,7 +38,7 @@ export async function checkProject(gate: Gate, plan: Plan): Promise<{ checks: Ch
   const listPaths = lists.map(({ path }) => path);
 
   const onDisk = (await visibleFiles(gate.repo)).filter((path) => plan.has(path));
-  const handoff = await existingHandoff(policy, listPaths, onDisk);
+  const handoff = await existingHandoff(plan, policy, listPaths, onDisk);
   checks.push(
     handoff
       ? fine('handoff', `${handoff} is the handoff.`)
