@@ -17,13 +17,13 @@ import type { Inputs } from './inputs.ts';
 import { mergedCommits } from './merged.ts';
 
 export async function reachVerdict(gate: Gate, event: EventRange, inputs: Inputs): Promise<Verdict> {
-  const { verdict: ofHistory, basis } = await judgeHistory(gate, event, inputs);
-  const verdict = event.tip === event.range.head ? ofHistory : await withTrialMerge(gate, event, ofHistory);
-  if (event.kind !== 'pull-request') return runCommands(gate, { verdict, basis }, event, inputs);
+  const judged = await judgeHistory(gate, event, inputs);
+  const verdict = event.tip === event.range.head ? judged.verdict : await withTrialMerge(gate, event, judged.verdict);
+  if (event.kind !== 'pull-request') return runCommands(gate, { ...judged, verdict }, event, inputs);
 
   // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
   const withApproval = approvalStep(event.range.head);
-  return withApproval(await runCommands(gate, { verdict: await withApproval(verdict), basis }, event, inputs));
+  return withApproval(await runCommands(gate, { ...judged, verdict: await withApproval(verdict) }, event, inputs));
 }
 
 async function judgeHistory(gate: Gate, { kind, range }: EventRange, { mode }: Inputs): Promise<Judged> {

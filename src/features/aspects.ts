@@ -6,15 +6,17 @@ import type { Feature } from './feature.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, keysPresent, STATE_KEYS, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 
 /** The parts of a feature's definition. */
-export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies';
+export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies' | '"untestable" mark';
 
-const KEYS: Record<Aspect | 'state' | 'evidence', string[]> = {
+const KEYS: Record<Aspect | 'state' | 'evidence' | 'proof', string[]> = {
   ID: ['id'],
   text: TEXT_KEYS,
   criteria: CRITERIA_KEYS,
   'verify command': VERIFY_KEYS,
   dependencies: DEPENDENCY_KEYS,
+  '"untestable" mark': ['untestable'],
   state: STATE_KEYS,
+  proof: ['proof'],
   evidence: ['evidence'],
 };
 

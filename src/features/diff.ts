@@ -63,6 +63,8 @@ function compare({ before, after }: Pair, dependencies: [string[], string[]]): C
   compareSets('criteria', before.criteria, after.criteria);
   compareSets('verify command', before.verify ? [before.verify] : [], after.verify ? [after.verify] : []);
   compareSets('dependencies', ...dependencies);
+  // The mark frees a feature from proof, so gaining it is the loss. Dropping it only asks for more.
+  if (after.untestable && !before.untestable) pair.altered.push('"untestable" mark');
   return pair;
 }
 

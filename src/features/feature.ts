@@ -1,6 +1,8 @@
 import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
 import { clip, normalized, squeeze } from '../support/text.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
+import type { ProofRecord } from './proof-record.ts';
+import { recordIn } from './proof-record.ts';
 import type { Entry } from './shape.ts';
 import { type State, type Statuses, stateOf } from './states.ts';
 
@@ -21,6 +23,9 @@ export interface Feature {
   verify: string | undefined;
   dependencies: string[];
   evidence: unknown;
+  proof: ProofRecord | undefined;
+  /** Why no test can show it, if it was planned so. */
+  untestable: string | undefined;
   state: State;
 }
 
@@ -40,6 +45,8 @@ export function toFeature(list: string, { value, at, key }: Entry, position: num
     verify: filledStrings(entry, VERIFY_KEYS)[0]?.trim(),
     dependencies: DEPENDENCY_KEYS.flatMap((name) => entry[name] ?? []).flatMap((other) => idOf(other) ?? []),
     evidence: entry.evidence,
+    proof: recordIn(entry.proof),
+    untestable: filledStrings(entry, ['untestable'])[0],
     state: stateOf(entry, statuses),
   };
 }

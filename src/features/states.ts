@@ -9,6 +9,7 @@ export type Statuses = ReadonlyMap<string, State>;
 export interface ExtraStatuses {
   passing?: string[];
   open?: string[];
+  retired?: string[];
 }
 
 export const BUILT_IN_STATUSES: Record<State, string[]> = {

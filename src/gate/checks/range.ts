@@ -110,7 +110,8 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
       ...(installs ? ['This range installs the gate, so only its net effect is judged.'] : []),
     ],
   };
-  return { verdict, basis: net.basis };
+  const unjudged = options.netOnly ? [] : commits.filter(({ sha }) => !options.judgedBefore?.has(sha));
+  return { verdict, basis: net.basis, origin: { transition, features: net.change.features, commits: unjudged } };
 }
 
 /** With nothing known, as on a repository's first push, history from before the gate was installed is left alone. */

@@ -1,11 +1,14 @@
 // Turns the rules' drafts into findings: levels, waivers and lines are applied here and nowhere else.
 
+import type { FeatureDiff } from '../../features/diff.ts';
 import { type Feature, titleOf } from '../../features/feature.ts';
 import type { Pair } from '../../features/pair.ts';
 import type { FeatureList } from '../../features/read.ts';
+import type { Commit } from '../../git/commits.ts';
 import type { RuleName } from '../../rules/index.ts';
 import type { FindingDraft } from '../../rules/rule.ts';
 import { groupBy, isDefined } from '../../support/collections.ts';
+import type { Transition } from '../history/transition.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { waiverFor } from '../policy/waivers.ts';
@@ -77,4 +80,15 @@ async function linesIn(
 export interface Judged {
   verdict: Verdict;
   basis: Basis;
+  /** Undefined for the work tree, which is no change. */
+  origin?: Origin;
+}
+
+/** The change that a verdict is on, for the proof of its passes. */
+export interface Origin {
+  /** The staged change, or the net effect of a range. */
+  transition: Transition;
+  features: FeatureDiff;
+  /** For a range: its commits that nobody has judged yet, parents first. Passes from the others are not proven again. */
+  commits?: readonly Commit[];
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { validateConfig } from '#validators';
+import type { ProofLevel } from '../../features/proof-record.ts';
 import { type ExtraStatuses, type Statuses, statusesWith } from '../../features/states.ts';
 import { RULES, type RuleName } from '../../rules/index.ts';
 import type { Level } from '../../rules/rule.ts';
@@ -9,13 +10,19 @@ import { isObject } from '../../support/json.ts';
 import { repoPath } from '../../support/paths.ts';
 import { parseValid } from '../../support/schema-errors.ts';
 
+export type Commands = Record<string, string | { run: string; timeoutSeconds?: number }>;
+
 /** harness-gate.json, as schemas/config.schema.json allows it. */
 export interface Config {
   featureLists?: string[];
   schema?: string;
   statuses?: ExtraStatuses;
-  handoff?: { files?: string[]; when?: 'newly-passing' | 'every-commit'; sections?: string[] };
-  commands?: Record<string, string | { run: string; timeoutSeconds?: number }>;
+  handoff?: { files?: string[]; when?: 'newly-passing' | 'every-commit'; sections?: string[]; perBranch?: boolean };
+  commands?: Commands;
+  proof?: { require?: ProofLevel; commands?: Commands; keep?: string[] };
+  reports?: string[];
+  app?: { run: string; ready?: string; timeoutSeconds?: number };
+  claims?: { hours?: number; remote?: string };
   snapshot?: { include?: string[] };
   housekeeping?: string[];
   rules?: Partial<Record<RuleName, Level>>;

@@ -1,5 +1,5 @@
 import { isObject, objectIn } from '../../support/json.ts';
-import type { Policy } from './policy.ts';
+import type { Commands, Policy } from './policy.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -21,7 +21,16 @@ export function projectCommands({ config }: Policy, packageJson: string | undefi
   const defaults = ['check', 'build']
     .filter((name) => scripts.has(name))
     .map((name) => [name, `npm run ${name}`] as const);
-  return (config?.commands ? Object.entries(config.commands) : defaults).map(([name, command]) => ({
+  return listed(config?.commands ?? Object.fromEntries(defaults));
+}
+
+/** The suites that are too slow for each commit. */
+export function proofCommands({ config }: Policy): ProjectCommand[] {
+  return listed(config?.proof?.commands ?? {});
+}
+
+function listed(commands: Commands): ProjectCommand[] {
+  return Object.entries(commands).map(([name, command]) => ({
     name,
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
     ...(typeof command === 'string' ? { run: command } : command),
