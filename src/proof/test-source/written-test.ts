@@ -1,0 +1,19 @@
+/** A test as its file spells it. */
+export interface WrittenTest {
+  /** Its suites and then its own title. `ANY_TEXT` stands for each part that is only known when the test runs. */
+  titles: string[];
+  /**
+   * Equal for two tests whose own code is the same, apart from formatting, comments and position. It covers the
+   * test's modifiers and table of cases, and whatever can skip or repeat the suites around it.
+   */
+  fingerprint: string;
+}
+
+/** A test with its code in a form that formatters do not change. */
+export interface TestCode {
+  titles: string[];
+  code: string;
+}
+
+/** The wildcard in a title. It is Unicode's placeholder for an embedded object, which no real title holds. */
+export const ANY_TEXT = '\uFFFC';
