@@ -4,7 +4,7 @@ import { fieldOf } from '../features/aspects.ts';
 import { describeFeature } from '../features/feature.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
 import type { Failure } from '../support/outcome.ts';
-import { clip, listSome, shellWord } from '../support/text.ts';
+import { clip, listSome } from '../support/text.ts';
 import type { FindingDraft } from './rule.ts';
 import type { CommandRun } from './runs.ts';
 
@@ -26,18 +26,6 @@ export function commandFindings(job: CommandRun): FindingDraft[] {
         message: `${subject} ${problem}.${where}`,
         fix: fixFor(job, outcome),
         output: output || undefined,
-      },
-    ];
-  }
-  if (outcome.status === 'not-run') {
-    const { leaking } = outcome;
-    return [
-      {
-        ...place,
-        message:
-          `${subject} was not run: an editable Python install would import ${listSome(leaking)} from the work tree, ` +
-          'which is not what is being committed.',
-        fix: `set those changes aside, or stage them:\ngit add -- ${leaking.slice(0, 50).map(shellWord).join(' ')}`,
       },
     ];
   }

@@ -9,27 +9,25 @@ import { type Guard, guarded } from './guard.ts';
 import { Memory } from './memory.ts';
 import { Output } from './output.ts';
 import { runProcess } from './process.ts';
+import type { Command, RunTarget } from './request.ts';
 import { newSnapshotFolder, removeSnapshot } from './snapshot-folder.ts';
 import { withTicker } from './ticker.ts';
-import { type RunTarget, Workplace } from './workplace.ts';
+import { Workplace } from './workplace.ts';
 
-export interface Command {
-  name: string;
-  run: string;
-  timeoutSeconds: number;
-}
+export type { App, Command, Observer, RunTarget } from './request.ts';
 
 export type Run = (command: Command) => Promise<Outcome>;
 
 /** `job` runs the commands one after another. Identical ones run once. */
 export async function withRunner<Result>(
   repo: Repository,
-  target: RunTarget & { remember: boolean },
+  target: RunTarget,
   job: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   const memory = target.remember && target.tree ? new Memory(repo, target.tree) : undefined;
   // All or nothing, as a later command may need what an earlier one builds.
-  if (memory && target.runs.every((run) => memory.isGreen(run))) return job(async () => ({ status: 'remembered' }));
+  if (memory && target.runs.every((run) => memory.isGreen(run)))
+    return job(async () => ({ status: 'remembered', builds: false }));
 
   const folder = newSnapshotFolder();
   const workplace = new Workplace(repo, target, folder);
@@ -47,7 +45,6 @@ export async function withRunner<Result>(
 async function runOnce(repo: Repository, workplace: Workplace, command: Command, guard: Guard): Promise<Outcome> {
   const { name, run, timeoutSeconds } = command;
   const site = await workplace.enter();
-  if (site.leaking.length > 0) return { status: 'not-run', leaking: site.leaking };
 
   const cwd = site.repo.root;
   const env = commandEnvironment(repo.root, cwd);
@@ -59,6 +56,6 @@ async function runOnce(repo: Repository, workplace: Workplace, command: Command,
   const log = output.close(mishap !== undefined);
   const changed = await workplace.leave(site);
   return mishap === undefined
-    ? { status: 'green', changed }
-    : { status: 'failed', ...mishap, output: output.ending(), log, forcedBy: site.forcedBy };
+    ? { status: 'green', changed, builds: false }
+    : { status: 'failed', ...mishap, output: output.ending(), log, forcedBy: site.forcedBy, builds: false };
 }

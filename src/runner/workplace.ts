@@ -8,19 +8,11 @@ import { ignored, unwatched } from '../git/work-tree.ts';
 import { surplus, unique } from '../support/collections.ts';
 import { borrow } from './borrow.ts';
 import { importableFromWorkTree } from './editable.ts';
+import type { RunTarget } from './request.ts';
 import { sweepBeside } from './snapshot-folder.ts';
 import { withTicker } from './ticker.ts';
 
-export interface RunTarget {
-  /** Undefined: the work tree as it is. */
-  tree: string | undefined;
-  /** The commit that has this tree, if there is one yet. */
-  head?: string;
-  /** From `snapshot.include`. */
-  include: readonly string[];
-  /** Every command that may run. */
-  runs: readonly string[];
-}
+export type { RunTarget };
 
 interface Site {
   repo: Repository;

@@ -1,10 +1,19 @@
 // What came of one command. The runner produces these, and the rules judge them.
 
-export interface Failure {
+interface Finished {
+  /** What the command's observer returned. */
+  seen?: unknown;
+  /** It ran in a snapshot and left files there that a later command could use. Caches and reports do not count. */
+  builds: boolean;
+}
+
+export interface Failure extends Finished {
   status: 'failed';
   /** What went wrong, worded to follow the command's name. */
   problem: string;
   timedOut: boolean;
+  /** The command never started, as its app did not come up. The output is then the app's. */
+  appFailed?: boolean;
   /** The end of what it printed, and the file that holds all of it. */
   output: string;
   log: string | undefined;
@@ -13,9 +22,7 @@ export interface Failure {
 }
 
 export type Outcome =
-  | { status: 'remembered' }
+  | (Finished & { status: 'remembered' })
   /** `changed` are the tracked paths that it altered. */
-  | { status: 'green'; changed: string[] }
-  | Failure
-  /** It would have seen the `leaking` paths, which are not part of the tree. */
-  | { status: 'not-run'; leaking: string[] };
+  | (Finished & { status: 'green'; changed: string[] })
+  | Failure;
