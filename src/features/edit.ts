@@ -1,11 +1,13 @@
 // The edits that commands make to a list, in the list's own words.
 import { groupBy } from '../support/collections.ts';
+import { GateError } from '../support/errors.ts';
 import { isObject } from '../support/json.ts';
 import type { JsonEdit } from '../support/json-edit.ts';
 import { fold } from '../support/text.ts';
 import { realEvidence } from './evidence.ts';
-import { type Feature, isNumbered, keyOf } from './feature.ts';
+import { describeFeature, type Feature, isNumbered, keyOf } from './feature.ts';
 import { STATUS_KEYS } from './fields.ts';
+import type { ProofRecord } from './proof-record.ts';
 import type { FeatureList } from './read.ts';
 import { findEntries } from './shape.ts';
 import { type ExtraStatuses, meaningOf } from './states.ts';
@@ -74,8 +76,29 @@ export function passEdits(list: FeatureList, feature: Feature, proof: string, ex
 export function reopenEdits(list: FeatureList, feature: Feature, extra: ExtraStatuses): JsonEdit[] {
   const { evidence } = feature;
   const cleared = Array.isArray(evidence) ? [] : isObject(evidence) ? {} : '';
-  const edits = stateEdits(list, feature, 'open', extra);
-  return evidence ? [...edits, { at: [...feature.at, 'evidence'], value: cleared }] : edits;
+  return [
+    ...stateEdits(list, feature, 'open', extra),
+    ...(evidence ? [{ at: [...feature.at, 'evidence'], value: cleared }] : []),
+    ...(feature.proof ? [{ at: [...feature.at, 'proof'], value: undefined }] : []),
+  ];
+}
+
+/** Refuses a feature whose `proof` field is the user's own, since a record would overwrite it. */
+export function requireRoomForProof(feature: Feature): void {
+  const { proof } = feature.entry;
+  if (feature.proof || proof === undefined || proof === null || proof === '') return;
+  throw new GateError(
+    `${describeFeature(feature)} has a "proof" field of its own, where the gate keeps its record.`,
+    `rename that field in ${feature.list}, for example to "proof_notes", and run the command again.`,
+  );
+}
+
+/** Writes or replaces the record. Together with `passEdits`, these edits come second. */
+export function proofEdits(feature: Feature, record: ProofRecord): JsonEdit[] {
+  requireRoomForProof(feature);
+  const { level, tests, builtEarlier } = record;
+  const value = builtEarlier ? { level, tests, builtEarlier } : { level, tests };
+  return [{ at: [...feature.at, 'proof'], value, after: 'evidence' }];
 }
 
 /** An ID keeps the position's number where it can, so that old citations and dependencies stay true. */

@@ -1,6 +1,7 @@
 import { changedField } from '../features/aspects.ts';
 import { describeFeature, isPassing } from '../features/feature.ts';
 import type { Rule } from './rule.ts';
+import { waiverAdvice } from './waiver-advice.ts';
 
 export const definitionsFrozen: Rule = {
   level: 'error',
@@ -18,8 +19,8 @@ export const definitionsFrozen: Rule = {
         at: changedField(before, after, aspects),
         message: `${describeFeature({ ...after, texts: before.texts })} had its ${aspects.join(' and ')} changed${when}.`,
         fix:
-          'restore it, and add a new feature for the new requirement; or ask a maintainer for a waiver. ' +
-          `The list as it was:\n${hints.showEarlier(before.list)}`,
+          'restore it, and add a new feature for the new requirement. ' +
+          `The list as it was:\n${hints.showEarlier(before.list)}\n${waiverAdvice(hints, before)}`,
       };
     }),
 };

@@ -1,5 +1,6 @@
 import { describeFeature } from '../features/feature.ts';
 import type { Rule } from './rule.ts';
+import { waiverAdvice } from './waiver-advice.ts';
 
 export const featuresKept: Rule = {
   level: 'error',
@@ -12,6 +13,6 @@ export const featuresKept: Rule = {
       feature,
       gone: true,
       message: `${describeFeature(feature)} was removed from the list.`,
-      fix: `restore it, or ask a maintainer for a waiver. The list as it was:\n${hints.showEarlier(feature.list)}`,
+      fix: `restore it. The list as it was:\n${hints.showEarlier(feature.list)}\n${waiverAdvice(hints, feature)}`,
     })),
 };

@@ -12,8 +12,9 @@ import { GateError } from '../support/errors.ts';
 import { folderOf } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
 import { contentOnDisk } from './disk.ts';
+import { editLists } from './lock.ts';
 import { today, writeRecord, writeWaiver } from './records.ts';
-import { headState, readWorkingCopy } from './working-copy.ts';
+import { headState } from './working-copy.ts';
 
 interface Archived {
   lists: { path: string; copy: string; features: number }[];
@@ -23,10 +24,13 @@ interface Archived {
   paths: string[];
 }
 
-export async function archiveLists(gate: Gate, reason: string): Promise<Archived> {
+export function archiveLists(gate: Gate, reason: string): Promise<Archived> {
+  return editLists(gate, (copy) => archive(gate, copy.lists, reason));
+}
+
+async function archive(gate: Gate, onDisk: readonly FeatureList[], reason: string): Promise<Archived> {
   const { repo } = gate;
   const head = await headState(gate);
-  const onDisk = (await readWorkingCopy(gate)).lists;
   const committed: { list: FeatureList; now: FeatureList | undefined; copy: string; bytes: Buffer }[] = [];
   for (const { path, readable } of head.lists) {
     const [list] = await gate.versions.readAll([readable], head.policy.statuses);

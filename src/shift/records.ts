@@ -30,19 +30,36 @@ export function writeRecord({ root }: Repository, path: string, content: string 
   }
 }
 
-/** Changes only the bytes that the edits name. */
-export function editFeature(
-  repo: Repository,
-  { lists }: WorkingCopy,
-  feature: Feature,
-  editsIn: (list: FeatureList) => JsonEdit[],
-): void {
-  const list = lists.find(({ path }) => path === feature.list) as FeatureList;
+/** Changes only the bytes that the edits name. Like the two functions below, it is called inside `editLists`. */
+export function editList(repo: Repository, list: FeatureList, edits: readonly JsonEdit[]): void {
   const bytes = readFileSync(join(repo.root, list.path));
   if (decode(bytes) !== list.text)
     throw new GateError(`Something else is editing ${list.path}.`, 'run the command again.');
   // Unlike `decode`, toString keeps a BOM.
-  writeRecord(repo, list.path, editJson(bytes.toString(), editsIn(list)));
+  writeRecord(repo, list.path, editJson(bytes.toString(), edits));
+}
+
+/** Writes each list once, however many of its features change. */
+export function editFeatures(
+  repo: Repository,
+  { lists }: WorkingCopy,
+  features: readonly Feature[],
+  editsFor: (list: FeatureList, feature: Feature) => JsonEdit[],
+): void {
+  const planned = lists.map((list) => ({
+    list,
+    edits: features.filter((feature) => feature.list === list.path).flatMap((feature) => editsFor(list, feature)),
+  }));
+  for (const { list, edits } of planned) if (edits.length > 0) editList(repo, list, edits);
+}
+
+export function editFeature(
+  repo: Repository,
+  copy: WorkingCopy,
+  feature: Feature,
+  editsIn: (list: FeatureList) => JsonEdit[],
+): void {
+  editFeatures(repo, copy, [feature], editsIn);
 }
 
 /** The same feature in HEAD, paired as the judge pairs them. */
