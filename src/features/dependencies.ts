@@ -1,5 +1,5 @@
 import { groupBy, isDefined } from '../support/collections.ts';
-import { type Feature, isPassing, keyOf } from './feature.ts';
+import { type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 
 type DependencyFinder = (dependent: Feature, id: string) => Feature | undefined;
 
@@ -18,7 +18,7 @@ function dependenciesOf(feature: Feature, find: DependencyFinder): Feature[] {
 }
 
 export function waitingOn(feature: Feature, find: DependencyFinder): Feature[] {
-  return dependenciesOf(feature, find).filter((other) => !isPassing(other));
+  return dependenciesOf(feature, find).filter((other) => !isPassing(other) && !isRetired(other));
 }
 
 /** Every feature that lies on a cycle: Tarjan's components, with a stack of our own as chains can be long. */

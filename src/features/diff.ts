@@ -1,7 +1,8 @@
 import { surplus, unique } from '../support/collections.ts';
+import { onlyAppendsSteps } from '../support/shell-steps.ts';
 import type { Aspect } from './aspects.ts';
 import { dependencyFinder } from './dependencies.ts';
-import { type Feature, isPassing, keyOf } from './feature.ts';
+import { countedFeatures, type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 import { type Pair, type Pairing, sortedKey } from './pair.ts';
 
 interface ChangedFeature extends Pair {
@@ -15,9 +16,12 @@ export interface FeatureDiff {
   /** The whole lists. */
   before: readonly Feature[];
   after: readonly Feature[];
+  /** A feature that comes back from retirement is added, and one that is retired is removed. */
   added: Feature[];
   removed: Feature[];
   changed: ChangedFeature[];
+  /** The features that were touched and are retired now. They are not in `changed`, as no definition binds them. */
+  retired: Pair[];
   newlyPassing: { before?: Feature; after: Feature }[];
 }
 
@@ -30,18 +34,23 @@ export function diffFeatures(
   isReopened: (pair: Pair) => boolean = () => false,
 ): FeatureDiff {
   const dependenciesOf = dependencyTracker(pairs, after);
-  const compared = pairs.map((pair) => compare(pair, dependenciesOf(pair)));
+  const retired = pairs.filter((pair) => isRetired(pair.after));
+  const revived = pairs.filter((pair) => isRetired(pair.before) && !isRetired(pair.after));
+  const compared = pairs
+    .filter((pair) => !isRetired(pair.before) && !isRetired(pair.after))
+    .map((pair) => compare(pair, dependenciesOf(pair)));
   const isReplaced = (pair: ChangedFeature): boolean =>
     fresh && (pair.altered.length > 0 || (isPassing(pair.before) && !isPassing(pair.after) && !isReopened(pair)));
   const replaced = compared.filter(isReplaced);
   const changed = compared.filter((pair) => !isReplaced(pair));
-  const arrived = [...added, ...replaced.map((pair) => pair.after)];
+  const arrived = [...added, ...[...replaced, ...revived].map((pair) => pair.after)];
   return {
     before,
     after,
     added: arrived,
-    removed: [...removed, ...replaced.map((pair) => pair.before)],
+    removed: countedFeatures([...removed, ...[...replaced, ...retired].map((pair) => pair.before)]),
     changed,
+    retired,
     newlyPassing: [
       ...changed.filter((pair) => isPassing(pair.after) && !isPassing(pair.before)),
       ...arrived.filter(isPassing).map((feature) => ({ after: feature })),
@@ -61,14 +70,17 @@ function compare({ before, after }: Pair, dependencies: [string[], string[]]): C
     pair.altered.push('text');
   }
   compareSets('criteria', before.criteria, after.criteria);
-  compareSets('verify command', before.verify ? [before.verify] : [], after.verify ? [after.verify] : []);
+  if (before.verify !== after.verify) {
+    const isStricter = !before.verify || onlyAppendsSteps(before.verify, after.verify ?? '');
+    (isStricter ? pair.extended : pair.altered).push('verify command');
+  }
   compareSets('dependencies', ...dependencies);
   // The mark frees a feature from proof, so gaining it is the loss. Dropping it only asks for more.
   if (after.untestable && !before.untestable) pair.altered.push('"untestable" mark');
   return pair;
 }
 
-/** A dependency may follow its feature to a new label, and one on a feature that is not there may go. */
+/** A dependency may follow its feature to a new label, and one on a feature that is gone or retired may go. */
 function dependencyTracker(pairs: readonly Pair[], features: readonly Feature[]): (pair: Pair) => [string[], string[]] {
   const find = dependencyFinder(features);
   const renamed = new Map(
@@ -79,7 +91,9 @@ function dependencyTracker(pairs: readonly Pair[], features: readonly Feature[])
     const earlier = before.dependencies.map(keyOf).flatMap((key) => {
       const followed = renamed.get(key);
       if (followed !== undefined && later.has(followed)) return [followed];
-      return later.has(key) || find(after, followed ?? key) ? [key] : [];
+      if (later.has(key)) return [key];
+      const needed = find(after, followed ?? key);
+      return needed && !isRetired(needed) ? [key] : [];
     });
     return [unique(earlier), [...later]];
   };

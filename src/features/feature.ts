@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
 import { clip, normalized, squeeze } from '../support/text.ts';
+import { blockedReasonOf } from './blocked.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 import type { ProofRecord } from './proof-record.ts';
 import { recordIn } from './proof-record.ts';
@@ -27,12 +28,15 @@ export interface Feature {
   /** Why no test can show it, if it was planned so. */
   untestable: string | undefined;
   state: State;
+  /** Why it is blocked. Undefined if it is not, or if the list does not say. */
+  blockedReason: string | undefined;
 }
 
 export function toFeature(list: string, { value, at, key }: Entry, position: number, statuses: Statuses): Feature {
   const entry = isObject(value) ? value : {};
   const id = idOf(entry.id) ?? key;
   const label = id ?? String(position);
+  const state = stateOf(entry, statuses);
   return {
     list,
     at,
@@ -47,7 +51,8 @@ export function toFeature(list: string, { value, at, key }: Entry, position: num
     evidence: entry.evidence,
     proof: recordIn(entry.proof),
     untestable: filledStrings(entry, ['untestable'])[0],
-    state: stateOf(entry, statuses),
+    state,
+    blockedReason: state === 'blocked' ? blockedReasonOf(entry) : undefined,
   };
 }
 
@@ -75,6 +80,15 @@ export function keyOf(label: string): string {
 
 export function isPassing(feature: Feature): boolean {
   return feature.state === 'passing';
+}
+
+export function isRetired(feature: Feature): boolean {
+  return feature.state === 'retired';
+}
+
+/** The features that a total counts: all but the retired ones. */
+export function countedFeatures(features: readonly Feature[]): Feature[] {
+  return features.filter((feature) => !isRetired(feature));
 }
 
 export function titleOf(feature: Feature): string {

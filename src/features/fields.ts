@@ -16,6 +16,10 @@ export const VERIFY_KEYS = ['verify', 'verify_cmd', 'verification_command'];
 export const STATUS_KEYS = ['status', 'state'];
 export const STATE_KEYS = ['passes', ...STATUS_KEYS];
 export const DEPENDENCY_KEYS = ['dependencies', 'depends_on', 'dependsOn'];
+/** Why a feature is blocked, in prose. `block` writes one of these. */
+export const REASON_KEYS = ['blocked_reason', 'blockedReason', 'block_reason', 'blockReason', 'blocker_reason'];
+/** What blocks a feature. Lists put prose here too, but also the IDs of other features, or just `true`. */
+export const BLOCKER_KEYS = ['blocker', 'blockers', 'blocked', 'blocked_by', 'blockedBy', 'blocked_on', 'blockedOn'];
 
 export function keysPresent(entry: JsonObject, keys: readonly string[]): string[] {
   return keys.filter((key) => entry[key] !== undefined);

@@ -2,14 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ValidateFunction } from 'ajv';
 import { groupBy, isDefined, surplus } from '../support/collections.ts';
-import type { JsonPath } from '../support/json.ts';
+import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
 import { describeProblem, schemaProblem } from '../support/schema-errors.ts';
 import { clip, listSome } from '../support/text.ts';
 import { cyclicFeatures, dependencyFinder } from './dependencies.ts';
 import type { FeatureDiff } from './diff.ts';
 import { type EntryProblem, inEntry } from './entry-problems.ts';
 import { type Feature, titleOf } from './feature.ts';
-import { DEPENDENCY_KEYS, keysPresent } from './fields.ts';
+import { DEPENDENCY_KEYS, keysPresent, REASON_KEYS } from './fields.ts';
 import type { Pair } from './pair.ts';
 import type { FeatureList } from './read.ts';
 
@@ -57,12 +57,17 @@ export function newProblems(
   diff: FeatureDiff,
   teamSchema?: ValidateFunction,
 ): ListProblem[] {
-  const touched = new Set([...diff.added, ...diff.changed.map((pair) => pair.after)]);
+  const pairs = [...diff.changed, ...diff.retired];
+  const touched = new Set([...diff.added, ...pairs.map((pair) => pair.after)]);
   // A merge can close a cycle or repeat an ID without changing any feature.
-  const links = earlierVersions.length > 1 || diff.added.length + diff.removed.length > 0 || diff.changed.some(relinks);
+  const links =
+    earlierVersions.length > 1 ||
+    diff.added.length > 0 ||
+    diff.before.length !== diff.after.length ||
+    pairs.some(relinks);
   const found = problemsIn(lists, teamSchema, { entry: (feature) => touched.has(feature), links });
   if (found.length === 0) return found;
-  const originals = new Map(diff.changed.map((pair) => [pair.after, pair.before]));
+  const originals = new Map(pairs.map((pair) => [pair.after, pair.before]));
   const identity = ({ feature, message }: ListProblem): string => {
     const original = feature && (originals.get(feature) ?? feature);
     return `${original ? (original.id ?? titleOf(original)) : ''}\n${message}`;
@@ -106,8 +111,22 @@ function repeatedKeys(list: FeatureList): ListProblem[] {
   }));
 }
 
+/** The list without what the gate's commands write, which a schema that forbids unknown fields would refuse. */
+function withoutGateFields({ text, features }: FeatureList, { schema }: ValidateFunction): unknown {
+  const document: unknown = JSON.parse(text);
+  // A schema that names a field for the reason may also require it.
+  const source = JSON.stringify(schema);
+  const unknownReasons = REASON_KEYS.filter((key) => !source.includes(`"${key}"`));
+  for (const feature of features) {
+    const entry = feature.at.reduce((holder, step) => (holder as JsonObject)[step], document);
+    if (!isObject(entry)) continue;
+    for (const key of feature.proof ? ['proof', ...unknownReasons] : unknownReasons) delete entry[key];
+  }
+  return document;
+}
+
 function againstTeamSchema(list: FeatureList, validate: ValidateFunction): ListProblem[] {
-  if (validate(JSON.parse(list.text))) return [];
+  if (validate(withoutGateFields(list, validate))) return [];
   const place = placer(list);
   return (validate.errors ?? []).map(schemaProblem).map(({ at, complaint }) => {
     const placed = place(at);

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../support/json.ts';
 import { fold } from '../support/text.ts';
+import { blockingFields } from './blocked.ts';
 
-export type State = 'passing' | 'active' | 'blocked' | 'open';
+/** A retired feature was given up. It stays in the file, but counts as if it had been removed. */
+export type State = 'passing' | 'active' | 'blocked' | 'open' | 'retired';
 
 /** Folded status words and what they mean. */
 export type Statuses = ReadonlyMap<string, State>;
@@ -12,7 +14,7 @@ export interface ExtraStatuses {
   retired?: string[];
 }
 
-export const BUILT_IN_STATUSES: Record<State, string[]> = {
+export const BUILT_IN_STATUSES: Record<Exclude<State, 'retired'>, string[]> = {
   passing: ['done', 'passing', 'pass', 'passed', 'complete', 'completed'],
   active: ['in progress', 'active'],
   blocked: ['blocked'],
@@ -21,7 +23,12 @@ export const BUILT_IN_STATUSES: Record<State, string[]> = {
 
 /** A built-in word keeps its meaning, so that a config cannot turn "done" into a way round `evidence`. */
 export function statusesWith(extra: ExtraStatuses = {}): Statuses {
-  const meanings = [['open', extra.open], ['passing', extra.passing], ...Object.entries(BUILT_IN_STATUSES)];
+  const meanings = [
+    ['retired', extra.retired],
+    ['open', extra.open],
+    ['passing', extra.passing],
+    ...Object.entries(BUILT_IN_STATUSES),
+  ];
   return new Map(
     (meanings as [State, string[] | undefined][]).flatMap(([state, words = []]) =>
       words.map((word) => [fold(word), state] as const),
@@ -33,10 +40,10 @@ export function meaningOf(status: unknown, statuses: Statuses): State | undefine
   return typeof status === 'string' ? statuses.get(fold(status)) : undefined;
 }
 
-/** Where the fields disagree, which `list-valid` reports, `passes` decides. */
+/** Where the fields disagree, which `list-valid` reports, `passes` decides. With no status, a reason blocks. */
 export function stateOf(entry: JsonObject, statuses: Statuses): State {
-  const named = meaningOf(entry.status, statuses) ?? meaningOf(entry.state, statuses) ?? 'open';
-  if (typeof entry.passes !== 'boolean') return named;
-  if (entry.passes) return 'passing';
-  return named === 'passing' ? 'open' : named;
+  if (entry.passes === true) return 'passing';
+  const named = meaningOf(entry.status, statuses) ?? meaningOf(entry.state, statuses);
+  if (!named) return blockingFields(entry).length > 0 ? 'blocked' : 'open';
+  return named === 'passing' && entry.passes === false ? 'open' : named;
 }

@@ -65,3 +65,22 @@ test.each([
 ])('"%s" with the statuses %j is %s', async (status, extra, state) => {
   expect(await stateAndProblems({ status }, extra)).toEqual([state]);
 });
+
+test.each([
+  [{ passes: false, blocked_reason: 'Needs a Stripe key' }, 'blocked', 'Needs a Stripe key'],
+  [{ passes: false, blockedReason: 'OPS-12' }, 'blocked', 'OPS-12'],
+  [{ passes: false, blockers: ['No test account', 'No budget'] }, 'blocked', 'No test account; No budget'],
+  [{ passes: false, blocker: '需要密钥' }, 'blocked', '需要密钥'],
+  [{ passes: false, blocker: 'None of the sandboxes answer' }, 'blocked', 'None of the sandboxes answer'],
+  [{ passes: false, blocked: true }, 'blocked', undefined],
+  [{ status: 'blocked', blocked_by: ['F-3'] }, 'blocked', 'F-3'],
+  [{ status: 'blocked', blocker: 'none' }, 'blocked', undefined],
+  [{ passes: false, blocked: false, blocked_reason: 'Needed a key' }, 'open', undefined],
+  [{ passes: false, blocked_by: ['F-3', 4, 'auth-login'], blocker: 'F-3, F-4' }, 'open', undefined],
+  [{ passes: false, blocked_reason: 'None.', blocker: 'N/A', blockers: [], blockedReason: null }, 'open', undefined],
+  [{ passes: false, blocker: 'Resolved: the key arrived', blockers: 'No known blockers' }, 'open', undefined],
+  [{ passes: true, blocked_reason: 'Needed a key' }, 'passing', undefined],
+  [{ status: 'in progress', blocked_reason: 'Needed a key' }, 'active', undefined],
+])('%j is %s, for the reason %j', async (fields, state, blockedReason) => {
+  expect((await listOf([{ description: 'Send', ...fields }])).features[0]).toMatchObject({ state, blockedReason });
+});
