@@ -71,7 +71,6 @@ table('the config', {
     'handoff files': setting({ handoff: { files: ['**'] } }, '"handoff.files"'),
     'handoff sections': editing(CONFIG, { handoff: { sections: ['Next'] } })({}, '"handoff.sections"'),
     'when the handoff is due': editing(CONFIG, { handoff: { when: 'every-commit' } })({}, '"handoff.when"'),
-    'files for the snapshot': setting({ snapshot: { include: ['dist'] } }, '"snapshot.include"'),
     'a lenient first config where the gate ran without one': {
       base: unconfigured,
       files: { [CONFIG]: { rules: { evidence: 'off' } } },
@@ -88,6 +87,49 @@ table('the config', {
     'an unknown rule': setting({ rules: { evidense: 'off' } }, '"rules.evidense" is not a known key'),
     'a repeated key': config('{"commands": {"check": "make check"}, "commands": {}}', 'twice'),
     'a path outside the repository': setting({ featureLists: ['../list.json'] }, 'inside the repository'),
+  },
+});
+
+const PROVING = {
+  commands: { check: 'make check' },
+  proof: { require: 'tested', commands: { e2e: 'npm run e2e' }, keep: ['fakes/**'] },
+  reports: ['out/*.xml'],
+  app: { run: 'npm start' },
+  snapshot: { include: ['certs'] },
+};
+const proving = (keys, says) => editing(CONFIG, PROVING)({ ...PROVING, ...keys }, says);
+const proof = (keys, says) => proving({ proof: { ...PROVING.proof, ...keys } }, says);
+const gutting = (script) => ({
+  config: PROVING,
+  ...editing('package.json', { scripts: { [script]: 'node real.js' } })({ scripts: { [script]: 'true' } }, script),
+});
+
+table('the settings for proof', {
+  valid: {
+    'a higher requirement': proof({ require: 'proven' }),
+    'another proof command': proof({ commands: { e2e: 'npm run e2e', load: 'k6 run' } }),
+    'a longer time limit': proving({ commands: { check: { run: 'make check', timeoutSeconds: 3000 } } }),
+    'another report': proving({ reports: ['api.xml', 'out/*.xml'] }),
+    'more files for the snapshot': proving({ snapshot: { include: ['certs', '.tools'] } }),
+    'a first app': setting({ app: { run: 'npm start' } }),
+    'how to tell that the app is up': proving({ app: { run: 'npm start', ready: '/health', timeoutSeconds: 300 } }),
+    'claims, and a handoff for each branch': proving({ claims: { hours: 1 }, handoff: { perBranch: true } }),
+  },
+  invalid: {
+    'a lower requirement': proof({ require: 'claimed' }, '"proof.require" is changed'),
+    'a dropped requirement': proof({ require: undefined }, '"proof.require" is changed'),
+    'a dropped proof command': proof({ commands: {} }, 'the proof command "e2e" is dropped'),
+    'a changed proof command': proof({ commands: { e2e: 'true' } }, 'the proof command "e2e" is changed'),
+    'more kept files': proof({ keep: ['fakes/**', 'src/**'] }, '"proof.keep"'),
+    'fewer kept files': proof({ keep: [] }, '"proof.keep"'),
+    'a dropped report': proving({ reports: [] }, '"reports"'),
+    'a pattern that excludes a report': proving({ reports: ['out/*.xml', '!out/api.xml'] }, '"reports"'),
+    'fewer files for the snapshot': proving({ snapshot: {} }, '"snapshot.include"'),
+    'another app': proving({ app: { run: 'node fake.js' } }, '"app.run" is changed'),
+    'a dropped app': proving({ app: undefined }, '"app.run" is dropped'),
+    'a word that retires features': proving({ statuses: { retired: ['later'] } }, '"statuses"'),
+    "a proof command's script": gutting('e2e'),
+    "the app's script": gutting('start'),
   },
 });
 

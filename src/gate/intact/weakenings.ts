@@ -9,7 +9,8 @@ import type { Gate } from '../history/context.ts';
 import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
 import { gateFileKind } from '../policy/manifest.ts';
-import { projectCommands } from '../policy/project-commands.ts';
+import type { Policy } from '../policy/policy.ts';
+import { projectCommands, proofCommands } from '../policy/project-commands.ts';
 import type { Fact } from './fact.ts';
 import { fileFacts, jsonFact } from './file-facts.ts';
 import { isInstalled } from './installed.ts';
@@ -47,12 +48,12 @@ export async function findWeakenings(
   // Commands that the config no longer names are reported there, and not again for each script that they reached.
   const standing = [
     ...features.map((feature) => feature.verify).filter(isDefined),
-    ...projectCommands(parent.policy, undefined).map(({ run }) => run),
+    ...commandsOf(parent.policy, undefined),
   ];
   const factsAt = async ({ tree, policy, lists }: TreeState): Promise<Map<string, Fact>> => {
     const texts = new Map<string, string | undefined>();
     for (const path of unique(['package.json', ...packages])) texts.set(path, await repo.trees.text(tree, path));
-    const commands = projectCommands(running ? policy : parent.policy, texts.get('package.json')).map(({ run }) => run);
+    const commands = commandsOf(running ? policy : parent.policy, texts.get('package.json'));
     const facts = scriptFacts(texts, unique([...commands, ...standing]));
     // A list that has left the tree is for features-kept to judge.
     const stillThere: string[] = [];
@@ -91,6 +92,13 @@ export async function findWeakenings(
     return { file, what: `${fact.name} is ${value === undefined ? 'dropped' : 'changed'}` };
   });
   return [...invalid, ...lost.filter(({ file }) => !invalid.some((problem) => problem.file === file))];
+}
+
+function commandsOf(policy: Policy, packageJson: string | undefined): string[] {
+  const { app } = policy.config ?? {};
+  return [...projectCommands(policy, packageJson), ...proofCommands(policy), ...(app ? [app] : [])].map(
+    ({ run }) => run,
+  );
 }
 
 async function invalidPolicy(
