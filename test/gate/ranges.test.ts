@@ -4,6 +4,7 @@ import { found, HANDOFF, honestPass, LIST, list, waiver, withPassing } from '../
 
 const [one, two, three] = ['F-1', 'F-2', 'F-3'].map((id) => feature(id));
 const config = (rules) => ({ 'harness-gate.json': { commands: {}, rules } });
+const INSTALLED = { '.husky/pre-commit': 'harness-gate hook pre-commit\n', ...config({}) };
 
 function onBranch(repo = project()) {
   repo.git('switch', '-qc', 'work');
@@ -101,7 +102,7 @@ describe('check of a range', () => {
     const repo = scratch();
     repo.commit('Plan', withPassing());
     onBranch(repo).commit('Uncited work', { 'a.js': '1', ...list(one, two) });
-    repo.commit('Install', { '.husky/pre-commit': 'harness-gate hook pre-commit\n', ...config({}) });
+    repo.commit('Install', INSTALLED);
     expect(found(check(repo))).toEqual(['features-kept F-3']);
   });
 
@@ -159,11 +160,62 @@ describe('pre-push', () => {
     expect(push(repo, ':pages')).toMatchObject({ code: 0, out: '' });
   });
 
+  /** "old" and the tag "v0" are from before the gate, and each would be refused under it. */
+  function withOldBranch() {
+    const repo = scratch();
+    repo.commit('Plan', withPassing());
+    repo.commit('Uncited work', { 'a.js': '1' });
+    repo.git('tag', 'v0');
+    repo.git('switch', '-qc', 'old');
+    repo.commit('Cut', list(one, two));
+    repo.git('switch', '-q', 'main');
+    repo.commit('Install', INSTALLED);
+    repo.git('remote', 'add', 'origin', scratch('--bare').root);
+    repo.installHooks();
+    return repo;
+  }
+
+  test('a branch or tag from before the gate is not judged, with the first push or after it', () => {
+    const repo = withOldBranch();
+    expect(push(repo, 'v0', 'main')).toMatchObject({ code: 0, out: '' });
+    expect(push(repo, 'old')).toMatchObject({ code: 0, out: '' });
+  });
+
+  test('such a branch answers for its net effect when it is merged, and cannot replace a gated one', () => {
+    const repo = withOldBranch();
+    expect(push(repo, 'main', 'old').code).toBe(0);
+    expect(push(repo, '--force', 'old:main').out).toContain('✖ gate-intact');
+    repo.git('merge', '-q', '--no-edit', 'old');
+    expect(push(repo, 'main').out).toContain('F-3 "Feature F-3 works" was removed');
+  });
+
+  test.each([
+    ['in a first push', []],
+    ['after the gate was pushed', ['main']],
+  ])('a branch that deletes the gate is judged, %s', (_name, earlier) => {
+    const repo = withOldBranch();
+    for (const branch of earlier) push(repo, branch);
+    onBranch(repo).commit('Tidy', { '.husky/pre-commit': null, 'harness-gate.json': null });
+    repo.commit('Notes', { 'notes.md': 'More.' });
+    const { out } = push(repo, 'work');
+    expect(out).toContain('✖ gate-intact');
+    expect(out).not.toContain('message-cites');
+  });
+
+  test('a gate that is only in the hooks of this clone judges every push', () => {
+    const repo = pushed(project(undefined, { 'harness-gate.json': '{}' }));
+    repo.git('rm', '-q', 'harness-gate.json');
+    repo.git('commit', '-q', '--amend', '--no-verify', '--no-edit');
+    repo.git('push', '-q', '--no-verify', '--force', 'origin', 'main');
+    repo.commit('Cut', list(one, two));
+    expect(push(repo, 'main').out).toContain('✖ features-kept');
+  });
+
   test('a first push leaves the history from before the gate alone', () => {
     const repo = scratch();
     repo.commit('Plan', withPassing());
     repo.commit('Old sins', list({ ...one, passes: true }, two));
-    repo.commit('Install', { '.husky/pre-commit': 'harness-gate hook pre-commit\n', ...config({}) });
+    repo.commit('Install', INSTALLED);
     repo.commit('New sin', list({ ...one, passes: true }));
     repo.git('remote', 'add', 'origin', scratch('--bare').root);
     repo.installHooks();

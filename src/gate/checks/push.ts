@@ -1,9 +1,10 @@
 // Judges what a push would add to a remote.
-import { findCommit } from '../../git/commits.ts';
-import { remoteTips } from '../../git/revisions.ts';
+import { findCommit, listCommits } from '../../git/commits.ts';
+import { branchTips, remoteTips, remoteTrunk } from '../../git/revisions.ts';
 import type { Gate } from '../history/context.ts';
+import { hasGate, someHasGate } from '../intact/presence.ts';
 import type { Verdict } from '../judge/verdict.ts';
-import { judgeRange } from './range.ts';
+import { judgeRange, type Range } from './range.ts';
 
 /** `updates` is what git gives pre-push: `<local ref> <local oid> <remote ref> <remote oid>` for each ref. */
 export async function judgePush(gate: Gate, remote: string, updates: string): Promise<Verdict[]> {
@@ -16,7 +17,23 @@ export async function judgePush(gate: Gate, remote: string, updates: string): Pr
     if (!head) continue;
     const before = ref.startsWith('refs/heads/') ? (await findCommit(repo, replaced))?.sha : undefined;
     const range = { head: head.sha, known: before ? [before, ...known] : [...known], before };
-    verdicts.push((await judgeRange(gate, range, { presence: 'invoked', midShift: true, mayLackList: true })).verdict);
+    if (await predatesGate(gate, range)) continue;
+    // While the trunk itself lacks the gate, what it holds is the project's past, and no branch answers for it.
+    const knownOnlyUnderGate = await someHasGate(repo, await remoteTrunk(repo, remote));
+    const options = { presence: 'invoked', midShift: true, mayLackList: true, knownOnlyUnderGate } as const;
+    verdicts.push((await judgeRange(gate, range, options)).verdict);
   }
   return verdicts;
+}
+
+/**
+ * True for a branch or tag from before the gate was committed. One that deletes the gate is not, as the gate is then
+ * in one of its commits, in what they start from, or in the tip that the push replaces.
+ */
+async function predatesGate({ repo }: Gate, { head, known, before }: Range): Promise<boolean> {
+  if (await hasGate(repo, head)) return false;
+  const parents = (await listCommits(repo, [head], known)).flatMap((commit) => commit.parents);
+  if (await someHasGate(repo, before ? [before, ...parents] : parents)) return false;
+  // A gate that lives only in this clone's hooks has no first commit, so nothing comes before it.
+  return someHasGate(repo, await branchTips(repo));
 }

@@ -9,6 +9,7 @@ import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { transitionOf } from '../history/transition.ts';
 import { isInstalled } from '../intact/installed.ts';
+import { hasGate } from '../intact/presence.ts';
 import type { Judged } from '../judge/findings.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from '../judge/judge.ts';
@@ -42,6 +43,8 @@ export interface RangeOptions {
   midShift?: boolean;
   /** A push may be of a branch that has nothing to do with the list. */
   mayLackList?: boolean;
+  /** A branch from before the gate is pushed unjudged, so what it brings into a merge counts toward the net effect. */
+  knownOnlyUnderGate?: boolean;
 }
 
 export async function judgeRange(gate: Gate, range: Range, options: RangeOptions): Promise<Judged> {
@@ -54,7 +57,8 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
       ? commits.flatMap(({ parents }) => parents.filter((parent) => !inRange.has(parent)))
       : [head.sha];
   // Several where the range merges in commits that are known already: its net effect is then judged like a merge.
-  const starts = await independent(repo, unique(range.before ? [range.before, ...boundary] : boundary));
+  const sides = await independent(repo, unique(range.before ? [range.before, ...boundary] : boundary));
+  const starts = options.knownOnlyUnderGate ? await underGate(gate, sides) : sides;
 
   const fork = starts[0] ? await states.at(starts[0]) : states.empty;
   const base = range.base ? await states.at(range.base) : fork;
@@ -117,13 +121,16 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
 /** With nothing known, as on a repository's first push, history from before the gate was installed is left alone. */
 async function commitsToJudge({ repo }: Gate, head: string, known: readonly string[]): Promise<Commit[]> {
   const commits = await listCommits(repo, [head], known);
-  if (known.length > 0 || !(await isInstalled(repo, commits.at(-1)?.tree ?? repo.trees.empty))) return commits;
-  const earlier: string[] = [];
-  for (const { sha, tree } of commits) {
-    if (await isInstalled(repo, tree)) break;
-    earlier.push(sha);
-  }
-  return commits.slice(earlier.length);
+  if (known.length > 0) return commits;
+  for (const [index, { tree }] of commits.entries()) if (await isInstalled(repo, tree)) return commits.slice(index);
+  return commits;
+}
+
+/** Those of the commits that hold the gate, or all of them if none does. */
+async function underGate({ repo }: Gate, commits: readonly string[]): Promise<string[]> {
+  const gated: string[] = [];
+  for (const commit of commits) if (await hasGate(repo, commit)) gated.push(commit);
+  return gated.length > 0 ? gated : [...commits];
 }
 
 /** A merge brings in the waivers of its sides, which are either in the range or already spent. */
