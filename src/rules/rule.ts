@@ -2,6 +2,7 @@ import type { Citations } from '../features/citations.ts';
 import type { FeatureDiff } from '../features/diff.ts';
 import type { Feature } from '../features/feature.ts';
 import type { ListProblem } from '../features/problems.ts';
+import type { ProofLevel } from '../features/proof-record.ts';
 import type { JsonPath } from '../support/json.ts';
 import type { Runs } from './runs.ts';
 
@@ -15,6 +16,8 @@ export interface Change {
   listProblems: ListProblem[];
   /** The change works on a feature, so its message has to name one. */
   needsCitation: boolean;
+  /** The lowest level at which a feature may newly pass. */
+  requiredProof?: ProofLevel;
   /** Undefined while the message is not known. */
   citations: Citations | undefined;
   handoff: HandoffPolicy & {
