@@ -1,6 +1,6 @@
 // Builds dist/: the CLI in pieces, and the Action in one file.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build, transform } from 'esbuild';
@@ -45,6 +45,18 @@ const OUTPUT = {
   lineLimit: 200,
 };
 
+/** The code that runs inside a project's test runner. The bundles carry it as text, and write it out for each run. */
+async function compileProbes() {
+  const folder = join(root, 'src', 'proof', 'reports', 'probes');
+  const entries = ['preload', 'node-test', 'vitest', 'vitest-hooks', 'jest', 'playwright', 'go', 'cargo'];
+  const entryPoints = entries.map((name) => join(folder, `${name}.ts`));
+  const { outputFiles } = await build({ ...BUNDLING, ...OUTPUT, entryPoints, outdir: 'build', write: false });
+  const probes = Object.fromEntries(outputFiles.map(({ path, text }) => [`${basename(path, '.js')}.cjs`, text]));
+  for (const name of readdirSync(folder).filter((file) => /\.(?:py|sh)$/.test(file)))
+    probes[name] = readFileSync(join(folder, name), 'utf8');
+  writeFileSync(join(root, 'build', 'probes.js'), `export const probes = ${JSON.stringify(probes)};`);
+}
+
 /**
  * The CLI is cut into files at each `await import()`, so that a command reads only the code that it uses.
  * esbuild cuts only ES modules, so each piece is turned into CommonJS afterwards.
@@ -86,6 +98,7 @@ mkdirSync(join(root, 'build'), { recursive: true });
 writeFileSync(join(root, 'build', 'import-rules.json'), JSON.stringify(importRules()));
 await updateSchemas(root);
 compileValidators();
+await compileProbes();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
 writeNotices(await Promise.all([buildCli(), buildAction()]));

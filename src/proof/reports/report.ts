@@ -13,6 +13,8 @@ export interface TestResult {
   outcome: Outcome;
   /** Where the test is declared, counted from 1, if the runner says so. */
   line?: number;
+  /** The file that the runner starts to reach the test, if that is another one, such as its compiled form. */
+  entry?: string;
   runner: string;
 }
 
@@ -24,4 +26,19 @@ export interface TestReport {
   tests: TestResult[];
   /** Files or packages that failed to load, compile or set up. These are not failures by name. */
   unloaded: (string | undefined)[];
+  /** A shell command that starts only this runner again, from the root of any checkout of the same tree. */
+  rerun?: string;
+}
+
+const WEIGHT: Record<Outcome, number> = { skipped: 0, passed: 1, failed: 2 };
+
+/** One result for each file and title. A failure anywhere counts, and a pass counts for more than a skip. */
+export function onceEach(tests: readonly TestResult[]): TestResult[] {
+  const merged = new Map<string, TestResult>();
+  for (const test of tests) {
+    const key = JSON.stringify([test.file, test.titles]);
+    const known = merged.get(key);
+    if (!known || WEIGHT[test.outcome] > WEIGHT[known.outcome]) merged.set(key, test);
+  }
+  return [...merged.values()];
 }

@@ -1,0 +1,63 @@
+// The folder from which the probes are loaded, and in which they leave their journals.
+import { accessSync, chmodSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { probes } from '../../../build/probes.js';
+import { shellWord } from '../../support/text.ts';
+import { type Layout, layoutOf } from './probes/layout.ts';
+import type { TestResult } from './report.ts';
+
+export interface Scratch extends Layout {
+  /** Holds everything else. */
+  top: string;
+}
+
+/** The programs that shim.sh stands in front of. It says what it does for each. */
+const SHIMMED = [
+  ['go', 'cargo'],
+  ['node'],
+  ['python', 'python3', 'pytest', 'coverage', 'uv', 'poetry', 'pipenv', 'pdm', 'hatch'],
+  ['docker', 'docker-compose', 'podman', 'podman-compose'],
+].flat();
+
+export function createScratch(root: string, env: NodeJS.ProcessEnv, only: readonly TestResult[] | undefined): Scratch {
+  const top = realpathSync(mkdtempSync(join(tmpdir(), 'harness-gate-reports-')));
+  // A command may change user, and Node does not start if it cannot read its preload.
+  chmodSync(top, 0o755);
+  // Coverage tools and compilers leave alone what lies in node_modules.
+  const layout = layoutOf(join(top, 'node_modules', 'harness-gate'));
+  for (const folder of [layout.shims, layout.python]) mkdirSync(folder, { recursive: true });
+  // A journal holds its runner's environment.
+  mkdirSync(layout.journals, { mode: 0o700 });
+  for (const [name, text] of Object.entries(probes)) {
+    writeFileSync(join(name.endsWith('.py') ? layout.python : layout.folder, name), text);
+  }
+  if (only) {
+    const absolute = (path: string | undefined): string | undefined => path && join(root, path);
+    const wanted = only.map((test) => ({ ...test, file: absolute(test.file), entry: absolute(test.entry) }));
+    writeFileSync(layout.only, JSON.stringify(wanted));
+  }
+  if (process.platform !== 'win32') writeShims(layout, root, env.PATH ?? '');
+  return { ...layout, top };
+}
+
+/** Only for programs that exist, so that `command -v` still tells a script the truth. */
+function writeShims(layout: Layout, root: string, path: string): void {
+  const folders = path.split(delimiter);
+  for (const program of SHIMMED.filter((name) => folders.some((folder) => canRun(resolve(root, folder, name))))) {
+    const settings = { program, node: process.execPath, ...layout };
+    const assignments = Object.entries(settings).map(([name, value]) => `gate_${name}=${shellWord(value)}\n`);
+    writeFileSync(join(layout.shims, program), `#!/bin/sh\n${assignments.join('')}${probes['shim.sh']}`, {
+      mode: 0o755,
+    });
+  }
+}
+
+function canRun(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

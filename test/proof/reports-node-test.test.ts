@@ -1,0 +1,3 @@
+import { describeNodeTest } from './reports-node-test-cases.ts';
+
+describeNodeTest('node');

@@ -1,0 +1,3 @@
+import { describeVitest } from './reports-vitest-cases.ts';
+
+describeVitest();
