@@ -11,6 +11,14 @@ export const WORKFLOW_FILE = `${WORKFLOW_FOLDER}harness-gate.yml`;
 export const GIT_HOOKS = ['pre-commit', 'commit-msg', 'pre-merge-commit', 'pre-push'] as const;
 export type GitHook = (typeof GIT_HOOKS)[number];
 
+/** The folder, beside a clone's own hooks, that holds the dispatcher and a copy of the launcher. */
+export const HOOK_HOME = 'harness-gate';
+
+export const LEFTHOOK_CONFIGS = ['', '.', '.config/'].flatMap((start) => [
+  `${start}lefthook.yml`,
+  `${start}lefthook.yaml`,
+]);
+
 export const AGENT_SETTINGS = {
   claude: '.claude/settings.json',
   codex: '.codex/hooks.json',
@@ -29,7 +37,7 @@ export function gateFileKind(path: string): GateFileKind | undefined {
   if (path.startsWith(WORKFLOW_FOLDER)) return /\.ya?ml$/.test(path) ? 'workflow' : undefined;
   if (path.includes('.husky/_/')) return 'shim';
   if (GIT_HOOKS.includes(nameOf(path) as GitHook)) return 'hook';
-  if (/^(?:\.|\.config\/)?lefthook\.ya?ml$/.test(path)) return 'lefthook';
+  if (LEFTHOOK_CONFIGS.includes(path)) return 'lefthook';
   return Object.values(AGENT_SETTINGS).includes(path) ? 'agent' : undefined;
 }
 
