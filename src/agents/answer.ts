@@ -10,7 +10,8 @@ import { type Moment, PROTOCOLS } from './protocols.ts';
 /** Each gives the text for the agent, or nothing to let it proceed. */
 const HANDLERS: Record<Moment, (input: JsonObject, cwd: string) => Promise<string | undefined>> = {
   start: async (input, cwd) => (await import('./turns.ts')).startOfSession(input, cwd),
-  tool: guardToolCall,
+  beforeTool: guardToolCall,
+  afterTool: async () => undefined,
   stop: async (input, cwd) => (await import('./turns.ts')).endOfTurn(input, cwd),
 };
 
@@ -25,7 +26,7 @@ export async function answer(name: string, readInput: () => string): Promise<Jso
   // The event's folder follows the agent into a linked work tree. The hook's own folder may not.
   const cwd = [input.cwd, input.workspace_roots].flat().find((folder) => typeof folder === 'string' && folder !== '');
   const text = await HANDLERS[event.moment](input, (cwd as string | undefined) ?? process.cwd());
-  return text === undefined ? {} : answers[event.moment](printable(text));
+  return text === undefined ? {} : answers[event.moment](printable(text), event.name);
 }
 
 function eventIn(text: string): JsonObject {

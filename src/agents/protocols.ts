@@ -1,8 +1,8 @@
 // How each coding agent calls a hook and what it takes for an answer.
-import { type AgentName, LAUNCHER } from '../gate/policy/manifest.ts';
+import type { AgentName } from '../gate/policy/manifest.ts';
 import type { JsonObject } from '../support/json.ts';
 
-export type Moment = 'start' | 'tool' | 'stop';
+export type Moment = 'start' | 'beforeTool' | 'afterTool' | 'stop';
 
 export interface AgentEvent {
   name: string;
@@ -11,85 +11,108 @@ export interface AgentEvent {
   matcher?: string;
 }
 
-interface Protocol {
-  /** The project's root, as the shell that runs a hook can find it. */
-  root: string;
+export interface Protocol {
   events: AgentEvent[];
   /** One item of an event's array in the settings file. */
   entry(command: string, event: AgentEvent): JsonObject;
   /** Top-level keys that the settings file must have. */
   required?: JsonObject;
   allowsComments?: boolean;
+  /** The agent switches git's hooks off for its commands, in a way that its own hooks cannot see. */
+  disablesGitHooks?: boolean;
+  /** Its shell tool is PowerShell on Windows, whatever the tool is called. */
+  usesPowerShell?: boolean;
   /** What gives the agent context, denies a tool call, and sends the agent back. `{}` lets anything proceed. */
-  answers: Record<Moment, (text: string) => JsonObject>;
+  answers: Record<Moment, (text: string, event: string) => JsonObject>;
 }
 
-const TIMEOUT_SECONDS = 30;
+/** An agent ends a hook that takes longer, and goes on as if it had agreed. */
+export const TIMEOUT_SECONDS = 30;
 
 const nested =
   (timeout: number): Protocol['entry'] =>
   (command, { matcher }) => ({ matcher, hooks: [{ type: 'command', command, timeout }] });
 
-const claudeEvents = (matcher: string): AgentEvent[] => [
+const claudeEvents = (shells: string, editors: string): AgentEvent[] => [
   { name: 'SessionStart', moment: 'start' },
-  { name: 'PreToolUse', moment: 'tool', matcher },
+  { name: 'PreToolUse', moment: 'beforeTool', matcher: `${shells}|${editors}` },
+  { name: 'PostToolUse', moment: 'afterTool', matcher: shells },
   { name: 'Stop', moment: 'stop' },
 ];
 
+/** A command that commits and then fails gets this event instead of PostToolUse. */
+const afterFailure = (matcher: string): AgentEvent => ({ name: 'PostToolUseFailure', moment: 'afterTool', matcher });
+
+const nestedContext = (additionalContext: string, hookEventName: string): JsonObject => ({
+  hookSpecificOutput: { hookEventName, additionalContext },
+});
+
 const claudeAnswers: Protocol['answers'] = {
-  start: (additionalContext) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }),
-  tool: (permissionDecisionReason) => ({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason },
+  start: nestedContext,
+  beforeTool: (permissionDecisionReason, hookEventName) => ({
+    hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason },
   }),
+  afterTool: nestedContext,
   stop: (reason) => ({ decision: 'block', reason }),
 };
 
-const deny = (reason: string): JsonObject => ({ decision: 'deny', reason });
+const geminiDenial = (reason: string): JsonObject => ({ decision: 'deny', reason });
+const copilotContext = (additionalContext: string): JsonObject => ({ additionalContext });
+const cursorContext = (text: string): JsonObject => ({ additional_context: text });
 
 export const PROTOCOLS: Record<AgentName, Protocol> = {
   claude: {
-    root: '$CLAUDE_PROJECT_DIR',
-    events: claudeEvents('Bash|Write|Edit|MultiEdit'),
+    events: [...claudeEvents('Bash|PowerShell|Monitor', 'Write|Edit|MultiEdit'), afterFailure('Bash|PowerShell')],
     entry: nested(TIMEOUT_SECONDS),
     answers: claudeAnswers,
   },
   codex: {
-    root: '$(git rev-parse --show-toplevel)',
-    events: claudeEvents('Bash|apply_patch'),
+    events: claudeEvents('Bash', 'apply_patch'),
     entry: nested(TIMEOUT_SECONDS),
+    usesPowerShell: true,
     answers: claudeAnswers,
   },
   gemini: {
-    // Gemini CLI pastes a quoted path over $GEMINI_PROJECT_DIR, which breaks inside quotes. It also starts hooks there.
-    root: '.',
     events: [
       { name: 'SessionStart', moment: 'start' },
-      { name: 'BeforeTool', moment: 'tool', matcher: 'run_shell_command|write_file|replace' },
+      { name: 'BeforeTool', moment: 'beforeTool', matcher: 'run_shell_command|write_file|replace' },
+      { name: 'AfterTool', moment: 'afterTool', matcher: 'run_shell_command' },
       { name: 'AfterAgent', moment: 'stop' },
     ],
     entry: nested(TIMEOUT_SECONDS * 1000),
     allowsComments: true,
-    answers: { start: claudeAnswers.start, tool: deny, stop: deny },
+    disablesGitHooks: true,
+    usesPowerShell: true,
+    answers: { start: nestedContext, beforeTool: geminiDenial, afterTool: nestedContext, stop: geminiDenial },
+  },
+  copilot: {
+    // Under these event names, Copilot sends Claude Code's fields and tool names.
+    events: claudeEvents('Bash', 'Write|Edit'),
+    entry: (command, { matcher }) => ({ type: 'command', command, matcher, timeoutSec: TIMEOUT_SECONDS }),
+    required: { version: 1 },
+    usesPowerShell: true,
+    answers: {
+      start: copilotContext,
+      beforeTool: (permissionDecisionReason) => ({ permissionDecision: 'deny', permissionDecisionReason }),
+      afterTool: copilotContext,
+      stop: claudeAnswers.stop,
+    },
   },
   cursor: {
-    root: '$CURSOR_PROJECT_DIR',
     events: [
       { name: 'sessionStart', moment: 'start' },
-      { name: 'beforeShellExecution', moment: 'tool' },
-      { name: 'preToolUse', moment: 'tool', matcher: 'Write|StrReplace|Edit|Delete' },
+      { name: 'beforeShellExecution', moment: 'beforeTool' },
+      { name: 'preToolUse', moment: 'beforeTool', matcher: 'Write|StrReplace|Edit|Delete' },
+      { name: 'postToolUse', moment: 'afterTool', matcher: 'Shell' },
       { name: 'stop', moment: 'stop' },
     ],
     entry: (command, { matcher }) => ({ command, matcher, timeout: TIMEOUT_SECONDS }),
     required: { version: 1 },
     answers: {
-      start: (text) => ({ additional_context: text }),
-      tool: (text) => ({ permission: 'deny', user_message: text, agent_message: text }),
+      start: cursorContext,
+      beforeTool: (text) => ({ permission: 'deny', user_message: text, agent_message: text }),
+      afterTool: cursorContext,
       stop: (text) => ({ followup_message: text }),
     },
   },
 };
-
-/** Exit 2 blocks an agent, and is also how a missing launcher or gate ends. Exit 1 only warns. */
-export function hookCommand(name: AgentName): string {
-  return `sh "${PROTOCOLS[name].root}/${LAUNCHER}" agent ${name} || exit 1`;
-}

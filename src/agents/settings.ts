@@ -1,18 +1,20 @@
 // Merges the gate's hooks into an agent's settings file.
 
 import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
-import { switchesHooksOff } from '../gate/intact/agent-facts.ts';
+import { switchesHooksOff, toolsNamedBy } from '../gate/intact/agent-facts.ts';
+import { currentCommand, hookCommand } from '../gate/policy/agent-commands.ts';
 import { AGENT_SETTINGS, type AgentName, mentionsGate } from '../gate/policy/manifest.ts';
 import { GateError } from '../support/errors.ts';
 import { isObject, type JsonObject, stringsIn } from '../support/json.ts';
 import { lines } from '../support/text.ts';
-import { type AgentEvent, hookCommand, PROTOCOLS } from './protocols.ts';
+import { type AgentEvent, PROTOCOLS } from './protocols.ts';
 
 const BOM = /^\ufeff/;
 
-/** Keeps everything that is there, and adds only the hooks that are missing. */
+type Edit = [path: JSONPath, value: unknown];
+
+/** Keeps everything that is there. Adds the hooks that are missing, and brings the gate's own up to date. */
 export function withAgentHooks(name: AgentName, currentText: string | undefined): string {
-  const { entry, required = {} } = PROTOCOLS[name];
   const bom = BOM.exec(currentText ?? '')?.[0] ?? '';
   const original = currentText?.trim() ? currentText.slice(bom.length) : '{}\n';
   const settings = readSettings(name, original);
@@ -21,27 +23,25 @@ export function withAgentHooks(name: AgentName, currentText: string | undefined)
   }
   const indentation = /^[ \t]+(?=")/m.exec(original)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indentation.includes('\t'), tabSize: indentation.length };
-  const additions: [JSONPath, unknown][] = [
-    ...Object.entries(required).flatMap(([key, value]): [JSONPath, unknown][] =>
-      key in settings ? [] : [[[key], value]],
-    ),
-    ...missingEvents(name, settings).map((event): [JSONPath, unknown] => [
-      ['hooks', event.name, -1],
-      entry(hookCommand(name), event),
-    ]),
-  ];
-  const merged = additions.reduce(
+  const merged = editsFor(name, settings).reduce(
     (text, [path, value]) => applyEdits(text, modify(text, path, value, { formattingOptions })),
     original,
   );
   return bom + merged;
 }
 
-/** True if the settings call the gate on every event, and do not switch hooks off. */
-export function hasAgentHooks(name: AgentName, text: string | undefined): boolean {
+/** `outdated` settings work, but lack something that `init` now writes. Under `off` ones, the agent is not guarded. */
+export function agentHooksState(name: AgentName, text: string | undefined): 'current' | 'outdated' | 'off' {
   const settings = readSettings(name, text?.replace(BOM, '') ?? '{}');
-  if (typeof settings === 'string') return false;
-  return !switchesHooksOff(settings) && missingEvents(name, settings).length === 0;
+  if (typeof settings === 'string' || switchesHooksOff(settings)) return 'off';
+  // What the hook after a tool would say is also said at the end of the turn.
+  const needed = PROTOCOLS[name].events.filter(({ moment }) => moment !== 'afterTool');
+  if (!needed.every((event) => callsGate(name, entriesOf(settings, event)))) return 'off';
+  return editsFor(name, settings).length > 0 ? 'outdated' : 'current';
+}
+
+export function hasAgentHooks(name: AgentName, text: string | undefined): boolean {
+  return agentHooksState(name, text) !== 'off';
 }
 
 /** The settings, or why hooks cannot be merged into them. */
@@ -57,7 +57,39 @@ function readSettings(name: AgentName, text: string): JsonObject | string {
   return odd ? `has a "hooks.${odd.name}" that is not an array` : settings;
 }
 
-function missingEvents(name: AgentName, { hooks }: JsonObject): AgentEvent[] {
-  const callsGate = (text: string): boolean => mentionsGate(text) && text.includes(` agent ${name}`);
-  return PROTOCOLS[name].events.filter((event) => !stringsIn(isObject(hooks) && hooks[event.name]).some(callsGate));
+function entriesOf({ hooks }: JsonObject, event: AgentEvent): unknown[] {
+  return [(isObject(hooks) && hooks[event.name]) || []].flat();
+}
+
+function callsGate(name: AgentName, value: unknown): boolean {
+  return stringsIn(value).some((text) => mentionsGate(text) && text.includes(` agent ${name}`));
+}
+
+function editsFor(name: AgentName, settings: JsonObject): Edit[] {
+  const { events, entry, required = {} } = PROTOCOLS[name];
+  const keys = Object.entries(required).flatMap(([key, value]): Edit[] => (key in settings ? [] : [[[key], value]]));
+  const hooks = events.flatMap((event): Edit[] => {
+    const entries = entriesOf(settings, event);
+    const index = entries.findIndex((one) => callsGate(name, one));
+    const ours = entries[index];
+    const at = ['hooks', event.name, index];
+    // jsonc-parser takes the index -1 to mean the end of the array.
+    if (index === -1) return [[at, entry(hookCommand(name), event)]];
+    return isObject(ours) ? updatesOf(ours, event).map(([path, value]) => [[...at, ...path], value]) : [];
+  });
+  return [...keys, ...hooks];
+}
+
+/** A command or pattern of the user's own stays, and so does a matcher that other hooks share. */
+function updatesOf(entry: JsonObject, event: AgentEvent): Edit[] {
+  const nested = Array.isArray(entry.hooks) ? entry.hooks : undefined;
+  const commands = (nested ?? [entry]).flatMap((hook: unknown, index): Edit[] => {
+    const command = isObject(hook) && hook.command;
+    if (typeof command !== 'string' || currentCommand(command) === command) return [];
+    return [[nested ? ['hooks', index, 'command'] : ['command'], currentCommand(command)]];
+  });
+  const tools = toolsNamedBy(entry.matcher);
+  const missing = toolsNamedBy(event.matcher)?.filter((tool) => !tools?.includes(tool)) ?? [];
+  if (!tools || missing.length === 0 || (nested && nested.length > 1)) return commands;
+  return [...commands, [['matcher'], [...tools, ...missing].join('|')]];
 }

@@ -3,6 +3,7 @@
 import { type ParseError, parse } from 'jsonc-parser';
 import type { JsonObject } from '../../support/json.ts';
 import { isObject } from '../../support/json.ts';
+import { currentCommand } from '../policy/agent-commands.ts';
 import { AGENT_SETTINGS, mentionsGate } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 
@@ -17,7 +18,7 @@ export function agentFacts(file: string, text: string): Fact[] {
       return [nested]
         .flat()
         .filter((hook) => mentionsGate(canonical(hook)))
-        .map((hook) => canonical({ hook, matcher }));
+        .flatMap((hook) => callsBy(hook, matcher));
     });
     const allows = (other: string): boolean => ours.every((hook) => other.split('\n').includes(hook));
     return ours.length > 0 ? [{ file, name: `the agent's ${event} hook`, value: ours.join('\n'), allows }] : [];
@@ -26,6 +27,18 @@ export function agentFacts(file: string, text: string): Fact[] {
   return switchesHooksOff(settings)
     ? hooks
     : [...hooks, { file, name: "the switch for the agent's hooks", value: 'on' }];
+}
+
+/** One for each tool that the hook fires for, so that adding a tool is free. So is the command that `init` now writes. */
+function callsBy(hook: unknown, matcher: unknown): string[] {
+  const { command, matcher: _matcher, ...rest } = isObject(hook) ? hook : { command: hook };
+  const call = { ...rest, command: typeof command === 'string' ? currentCommand(command) : command };
+  return (toolsNamedBy(matcher) ?? [matcher]).map((tool) => canonical({ call, tool }));
+}
+
+/** Undefined for a matcher that is more than a list of names. */
+export function toolsNamedBy(matcher: unknown): string[] | undefined {
+  return typeof matcher === 'string' && /^\w+(?:\|\w+)*$/.test(matcher) ? matcher.split('|') : undefined;
 }
 
 /** True if the settings turn all hooks off, or name the gate's among the hooks that are disabled. */

@@ -23,6 +23,7 @@ export const AGENT_SETTINGS = {
   claude: '.claude/settings.json',
   codex: '.codex/hooks.json',
   gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/harness-gate.json',
   cursor: '.cursor/hooks.json',
 };
 export type AgentName = keyof typeof AGENT_SETTINGS;
