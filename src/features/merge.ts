@@ -58,7 +58,11 @@ export function pairMerge(bases: readonly Version[], sides: readonly Version[], 
 }
 
 /** For each feature of `later`, its version in `earlier`. */
-function origins(earlier: Version, later: Version, renamable?: (feature: Feature) => boolean): Map<Feature, Feature> {
+export function origins(
+  earlier: Version,
+  later: Version,
+  renamable?: (feature: Feature) => boolean,
+): Map<Feature, Feature> {
   const found = new Map(later.filter((one, index) => one === earlier[index]).map((one) => [one, one]));
   for (const { before, after } of pairFeatures(earlier, later, renamable).pairs) found.set(after, before);
   return found;
@@ -102,8 +106,14 @@ function expected(ancestors: Feature[], versions: Feature[], result: Feature): F
   const replaces = versions.some((version) => textOf(version) !== textOf(worded)) && worded.state === result.state;
   const progressed = replaces ? worded : pick(isPassing);
   const staysNew = isPassing(result) && !isPassing(progressed);
+  const recordOf = (feature: Feature): string | undefined => JSON.stringify(feature.proof);
+  // Where several sides passed it, the merge may take any one of those passes, with the record that it has or lacks.
+  const passes = ancestors.some(isPassing) ? [] : versions.filter(isPassing);
+  const recorded = passes.find((version) => recordOf(version) === recordOf(result)) ?? pick(recordOf);
   return {
     ...progressed,
+    proof: recorded.proof,
+    untestable: pick((feature) => feature.untestable).untestable,
     id: pick((feature) => feature.id === undefined).id,
     texts: worded.texts,
     criteria: mergeSet((feature) => feature.criteria),

@@ -1,4 +1,5 @@
 // What the next shift needs from a handoff.
+import { unique } from '../support/collections.ts';
 import { inNumberOrder, lines, truncate } from '../support/text.ts';
 import { writtenPart } from './block.ts';
 import { isFilled, type Section, sectionsOf } from './sections.ts';
@@ -6,7 +7,8 @@ import { isFilled, type Section, sectionsOf } from './sections.ts';
 const RISKS = /broken|unverified|risk|blocker|known issue|风险|阻塞|riesgo|риск|위험/i;
 const NEXT = /\bnext|下一步|次の|siguiente|próxim|следующ|다음/i;
 const LABELS = ['Broken Or Unverified', 'Next Best Step', 'Next step', 'Next steps', 'Risks', 'Blockers'];
-const ENTRY_STAMP = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d)?|(?<=(?:session|iteration|shift) #?)\d+/i;
+/** What marks an entry of a log: a date, or the number of a session. */
+export const ENTRY_STAMP = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d)?|(?<=(?:session|iteration|shift) #?)\d+/i;
 
 function show({ title, body }: Section): string {
   return `${title.replace(/[*_]/g, '')}:\n${body.join('\n').trim()}`;
@@ -36,6 +38,15 @@ export function digestHandoff(handoff: string, length: number): string {
     : `…\n${lines(text.slice(2 - length))
         .slice(1)
         .join('\n')}`;
+}
+
+/** What a branch's note says is broken or unverified. A note with no such section is digested like any handoff. */
+export function risksIn(note: string, length: number): string {
+  const risks = sectionsOf(note, LABELS).filter((section) => RISKS.test(section.title) && isFilled(section));
+  if (risks.length === 0) return digestHandoff(note, length);
+  // The body of a section includes its subsections, whose lines must not be shown twice.
+  const bodyLines = unique(risks.flatMap(({ body }) => body.filter((line) => line.trim() !== '')));
+  return truncate(bodyLines.join('\n').trim(), length);
 }
 
 /** The last few entries of a decision log, one line each. */

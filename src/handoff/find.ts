@@ -9,6 +9,14 @@ export function isHandoffName(pathInFolder: string): boolean {
   return HANDOFF_NAME.test(pathInFolder);
 }
 
+/** With `handoff.perBranch`, each branch writes a note of its own in this folder. */
+export const NOTES_FOLDER = 'progress/';
+
+export const noteOfBranch = (branch: string): string => `${NOTES_FOLDER}${branch}.md`;
+export const branchOfNote = (path: string): string => path.slice(NOTES_FOLDER.length, -'.md'.length);
+export const isNoteName = (path: string): boolean =>
+  path.startsWith(NOTES_FOLDER) && path.endsWith('.md') && branchOfNote(path).toLowerCase() !== 'readme';
+
 /** The folders in which handoffs are looked for without config. */
 export function handoffFolders(lists: readonly string[]): string[] {
   return unique(['', ...lists.map(folderOf)]);

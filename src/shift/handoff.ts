@@ -3,11 +3,12 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
+import { countedFeatures, describeFeature, handleOf, isPassing } from '../features/feature.ts';
+import { countLevels, proofLevel } from '../features/proof-record.ts';
 import { nextFeature } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Handoffs } from '../gate/history/handoffs.ts';
-import { findHandoffs } from '../gate/history/handoffs.ts';
+import { findHandoffs, handoffToWrite } from '../gate/history/handoffs.ts';
 import { projectCommands } from '../gate/policy/project-commands.ts';
 import { findCommit } from '../git/commits.ts';
 import { diffTree } from '../git/diff.ts';
@@ -16,6 +17,7 @@ import type { Repository } from '../git/repository.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import type { HandoffFacts } from '../handoff/block.ts';
 import { withGeneratedBlock } from '../handoff/block.ts';
+import { digestHandoff, risksIn } from '../handoff/digest.ts';
 import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
@@ -25,15 +27,43 @@ import { writeRecord } from './records.ts';
 import type { WorkingCopy } from './working-copy.ts';
 import { readWorkingCopy } from './working-copy.ts';
 
-export function handoffsOnDisk(repo: Repository, { policy, lists }: WorkingCopy): Promise<Handoffs> {
-  return findHandoffs(
+export interface HandoffsOnDisk extends Handoffs {
+  /** The handoff of the whole project. It differs from `main` on a branch that writes a note of its own. */
+  shared: string;
+}
+
+export async function handoffsOnDisk(repo: Repository, { policy, lists }: WorkingCopy): Promise<HandoffsOnDisk> {
+  const handoffs = await findHandoffs(
     diskFiles(repo),
     policy,
     lists.map((list) => list.path),
   );
+  return { ...handoffs, shared: handoffs.main, main: await handoffToWrite(repo, policy, handoffs.main) };
 }
 
-/** Rewrites the generated block of the main handoff. */
+export interface HandoffDigests {
+  /** The file to write to, and what it says. The digest is undefined if the file does not exist. */
+  file: string;
+  digest: string | undefined;
+  /** With `handoff.perBranch`, the open risks of the shared handoff and of every other branch's note. */
+  notes: { file: string; risks: string }[];
+}
+
+/** What the next shift needs from the handoffs. No text is longer than `length`. */
+export async function handoffDigests(repo: Repository, copy: WorkingCopy, length: number): Promise<HandoffDigests> {
+  const { main, shared, notes } = await handoffsOnDisk(repo, copy);
+  const own = textOnDisk(repo, main);
+  const others = [shared, ...notes].filter((file) => file !== main);
+  return {
+    file: main,
+    digest: own && digestHandoff(own, length),
+    notes: others
+      .map((file) => ({ file, risks: risksIn(textOnDisk(repo, file) ?? '', length) }))
+      .filter(({ risks }) => risks),
+  };
+}
+
+/** Rewrites the generated block of the handoff that this work tree writes to. */
 export async function refreshHandoff(gate: Gate): Promise<{ file: string; changed: boolean }> {
   const copy = await readWorkingCopy(gate);
   const handoffs = await handoffsOnDisk(gate.repo, copy);
@@ -53,9 +83,15 @@ async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Handoffs): 
   const passedBefore = new Set((await states.featuresIn(earlier)).filter(isPassing).map(handleOf));
   const passing = copy.features.filter(isPassing);
   const next = nextFeature(copy.features);
+  const levels = Object.entries(countLevels(passing)).flatMap(([level, count]) =>
+    count > 0 ? `${count} ${level}` : [],
+  );
+  const byLevel = levels.length > 0 ? ` (${levels.join(', ')})` : '';
   return {
-    progress: `${passing.length} of ${copy.features.length} features pass`,
-    verified: passing.filter((feature) => !passedBefore.has(handleOf(feature))).map(describeFeature),
+    progress: `${passing.length} of ${countedFeatures(copy.features).length} features${byLevel}`,
+    passed: passing
+      .filter((feature) => !passedBefore.has(handleOf(feature)))
+      .map((feature) => `${describeFeature(feature)} (${proofLevel(feature)})`),
     changed: unique([...committed, ...dirty].map(({ path }) => path))
       .filter((path) => !handoffs.isHandoff(path))
       .sort(),
@@ -65,10 +101,10 @@ async function handoffFacts(gate: Gate, copy: WorkingCopy, handoffs: Handoffs): 
 }
 
 /** With its BOM, so that every byte outside the block is written back as it was. */
-function editableText(repo: Repository, path: string): string {
+export function editableText(repo: Repository, path: string): string {
   if (/\.json$/i.test(path)) {
     throw new GateError(
-      `${path} is JSON, which cannot hold the generated block.`,
+      `${path} is JSON, which cannot hold the generated block or a branch's notes.`,
       `edit it directly, or add a Markdown handoff (under "handoff.files" in ${CONFIG_FILE}, if that is set).`,
     );
   }

@@ -12,3 +12,24 @@ export function threeWay<Value>(
   const contenders = changed.length > 0 ? changed : sides;
   return new Set(contenders.map(keyOf)).size === 1 ? { value: contenders[0] as Value } : undefined;
 }
+
+export type Side = 'ours' | 'theirs';
+export const SIDES = ['ours', 'theirs'] as const;
+
+/** One thing as it is at the merge base and on the two sides. */
+export type Versions<Value> = Record<'base' | Side, Value>;
+
+export function mapVersions<From, To>(
+  { base, ours, theirs }: Versions<From>,
+  change: (value: From) => To,
+): Versions<To> {
+  return { base: change(base), ours: change(ours), theirs: change(theirs) };
+}
+
+/** `threeWay` for the two sides that git gives a merge driver. */
+export function agreed<Value>(
+  { base, ours, theirs }: Versions<Value>,
+  keyOf?: (value: Value) => unknown,
+): { value: Value } | undefined {
+  return threeWay([base], [ours, theirs], keyOf);
+}

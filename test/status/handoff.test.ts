@@ -14,7 +14,7 @@ test('the block says what happened since the handoff was last committed', () => 
   expect(repo.gate('handoff').code).toBe(0);
   expect(repo.read(FILE)).toContain(
     [
-      '- Verified: 2 of 3 features pass. Newly: F-2 "Feature F-2 works"',
+      '- Passing: 2 of 3 features (2 claimed). Newly: F-2 "Feature F-2 works" (claimed)',
       '- Changed: committed.js, feature_list.json, loose.js',
       '- Next step: F-3 "Feature F-3 works"',
       '- Commands: make check',

@@ -1,5 +1,15 @@
 // Which files are the handoffs, in a commit or on disk.
-import { DEFAULT_HANDOFF, handoffFolders, handoffMatcher, mainHandoff } from '../../handoff/find.ts';
+import { readBranches } from '../../git/branches.ts';
+import type { Repository } from '../../git/repository.ts';
+import {
+  DEFAULT_HANDOFF,
+  handoffFolders,
+  handoffMatcher,
+  isNoteName,
+  mainHandoff,
+  NOTES_FOLDER,
+  noteOfBranch,
+} from '../../handoff/find.ts';
 import { unique } from '../../support/collections.ts';
 import type { PathTest } from '../../support/paths.ts';
 import { isGlob } from '../../support/paths.ts';
@@ -11,19 +21,51 @@ import { filesIn } from './files.ts';
 export interface Handoffs {
   /** The one to read first and to write to. It may not exist yet. */
   main: string;
-  /** Those that exist. */
+  /** Those that exist, apart from the notes. */
   found: string[];
+  /** With `handoff.perBranch`, the notes that branches have written. */
+  notes: string[];
   isHandoff: PathTest;
+}
+
+/** A file that the config names by its path is a handoff of its own, even in the notes' folder. */
+function isNote({ config, handoffFiles }: Policy, path: string): boolean {
+  return config?.handoff?.perBranch === true && isNoteName(path) && !handoffFiles?.includes(path);
+}
+
+/** Whether a path is a handoff or a branch's note. */
+export async function handoffTest(policy: Policy, lists: readonly string[]): Promise<PathTest> {
+  const isNamed = await handoffMatcher(policy.handoffFiles, lists);
+  return (path) => isNamed(path) || isNote(policy, path);
+}
+
+/** The file that this work tree should write to: its branch's note with `handoff.perBranch`, or else the main one. */
+export async function handoffToWrite(repo: Repository, { config }: Policy, main: string): Promise<string> {
+  if (!config?.handoff?.perBranch) return main;
+  const { current, defaults } = await readBranches(repo);
+  return current === undefined || defaults.includes(current) ? main : noteOfBranch(current);
+}
+
+async function filesBelow(files: Files, folder: string): Promise<string[]> {
+  const below = [...(await files.entriesIn(folder))].map(([name, { kind }]) =>
+    kind === 'folder' ? filesBelow(files, `${folder}${name}/`) : kind === 'file' ? [folder + name] : [],
+  );
+  return (await Promise.all(below)).flat();
 }
 
 /** `matcher` saves compiling the config's globs again, where the caller has done that. */
 export async function findHandoffs(
   files: Files,
-  { handoffFiles }: Policy,
+  policy: Policy,
   lists: readonly string[],
   matcher?: PathTest,
 ): Promise<Handoffs> {
-  const isHandoff = matcher ?? (await handoffMatcher(handoffFiles, lists));
+  const { handoffFiles, config } = policy;
+  const isHandoff = matcher ?? (await handoffTest(policy, lists));
+  const isShared: PathTest = (path) => isHandoff(path) && !isNote(policy, path);
+  const notes = config?.handoff?.perBranch
+    ? (await filesBelow(files, NOTES_FOLDER)).filter((path) => isNote(policy, path)).sort()
+    : [];
   const logFolders = handoffFolders(lists).map((folder) => `${folder}progress/`);
   const folders = handoffFiles?.map(folderBeforeGlob) ?? [...handoffFolders(lists), ...logFolders];
   const listIn = async (some: string[]): Promise<string[]> =>
@@ -31,10 +73,10 @@ export async function findHandoffs(
   const hasLogFolder = async (): Promise<boolean> =>
     (await Promise.all(logFolders.map((folder) => files.entriesIn(folder)))).some((entries) => [...entries].length > 0);
 
-  let found = (await listIn(folders)).filter(isHandoff);
+  let found = (await listIn(folders)).filter(isShared);
   // A configured glob and a progress/ folder can both reach deeper than one listing.
-  if (found.length === 0 && (handoffFiles || (await hasLogFolder()))) found = (await files.all()).filter(isHandoff);
-  return { main: mainHandoff(latestFirst(found)) ?? nameForFirst(handoffFiles), found, isHandoff };
+  if (found.length === 0 && (handoffFiles || (await hasLogFolder()))) found = (await files.all()).filter(isShared);
+  return { main: mainHandoff(latestFirst(found)) ?? nameForFirst(handoffFiles), found, notes, isHandoff };
 }
 
 function folderBeforeGlob(pattern: string): string {
