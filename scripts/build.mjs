@@ -48,7 +48,7 @@ const OUTPUT = {
 /** The code that runs inside a project's test runner. The bundles carry it as text, and write it out for each run. */
 async function compileProbes() {
   const folder = join(root, 'src', 'proof', 'reports', 'probes');
-  const entries = ['preload', 'node-test', 'vitest', 'vitest-hooks', 'jest', 'playwright', 'go', 'cargo'];
+  const entries = ['preload', 'node-test', 'vitest', 'vitest-hooks', 'jest', 'playwright', 'go', 'cargo', 'yarn'];
   const entryPoints = entries.map((name) => join(folder, `${name}.ts`));
   const { outputFiles } = await build({ ...BUNDLING, ...OUTPUT, entryPoints, outdir: 'build', write: false });
   const probes = Object.fromEntries(outputFiles.map(({ path, text }) => [`${basename(path, '.js')}.cjs`, text]));

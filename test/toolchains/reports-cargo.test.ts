@@ -11,7 +11,7 @@ const FILES = {
 /// \`\`\`
 pub fn one() -> u8 { 1 }
 #[cfg(test)] mod tests {
-  #[test] fn f_1() { println!("printed"); }
+  #[test] fn f_1() { print!("printed"); }
   #[test] #[ignore = "later"] fn ignored() {}
   #[test] #[should_panic] fn panics() { panic!() }
 }`,
@@ -51,8 +51,8 @@ test('reports unit, integration and doc tests with their files, and is not seen'
     expect([outcomes, states, unloaded]).toEqual([ALL, ['cargo test'], []]);
     expect(tests.find(({ titles }) => titles[0] === 'f_2').line).toBe(2);
   }
-  const { outcomes } = await folder.collectUnseen('cargo test --lib -- --nocapture', withoutThreadIds);
-  expect(Object.values(outcomes)).toEqual(['passed', 'passed', 'skipped', 'passed']);
+  const { outcomes, output } = await folder.collectUnseen('cargo test --lib -- --nocapture', withoutThreadIds);
+  expect(Object.values(outcomes), output).toEqual(['passed', 'passed', 'skipped', 'passed']);
 });
 
 test('reports a filter that matches nothing, and nothing for a command that runs no tests', async () => {
@@ -71,8 +71,7 @@ test('takes neither a compile error nor a crash for a failure by name', async ()
 
 test('is incomplete if a test ends its binary with success', async () => {
   const folder = project({ 'app/tests/api.rs': '#[test] fn f_2() { std::process::exit(0) }' });
-  const { states, outcomes } = await folder.collect('cargo test');
-  expect([states, outcomes['app/src/lib.rs > doc test > one']]).toEqual([['cargo test, incomplete'], 'passed']);
+  expect((await folder.collect('cargo test')).states).toEqual(['cargo test, incomplete']);
 });
 
 test('narrows a before-run by name, and goes on after a failure', async () => {

@@ -25,7 +25,8 @@ test.each(['--runInBand', '--maxWorkers=2 --workerIdleMemoryLimit=1GB'])(
         });`,
       'nested.js': `require('node:test')('nested', () => {});`,
       'broken.test.js': `require('./missing.js');`,
-      'environment.test.js': `/** @jest-environment missing */ it('never runs', () => {});`,
+      // Spelled in two parts, as vitest would obey it too.
+      'environment.test.js': `/** ${'@'}jest-environment missing */ it('never runs', () => {});`,
       'empty.test.js': '',
       'set-up.test.js': `describe('suite', () => { beforeAll(() => { throw new Error(); }); it('never runs', () => {}); });`,
     }).collect(`jest ${flags}`);

@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 import base from '../../vitest.config.mjs';
 
 const here = import.meta.dirname;
-// .ci/install-tools puts there what the machine does not have. It comes last, so that it hides nothing.
-const PATH = [process.env.PATH, join(here, '.tools', 'bin')].join(delimiter);
+// .ci/install-tools puts there what the machine does not have.
+const PATH = [join(here, '.tools', 'bin'), process.env.PATH].join(delimiter);
 
 // These tests need more than Node and git. They fail if a tool is missing: run .ci/install-tools first.
 export default defineConfig({

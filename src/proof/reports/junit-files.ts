@@ -1,6 +1,6 @@
 // Finds the JUnit files that a command wrote.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { isGlob, pathMatcher, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';
 import { readJunit } from './junit.ts';
@@ -18,7 +18,9 @@ export async function watchJunit(root: string, globs: readonly string[]): Promis
       starts
         .flatMap((start) => filesBelow(root, start))
         // A folder of reports also holds logs and attachments.
-        .filter((path) => matches(path) && (/\.xml$/i.test(path) || patterns.includes(path)))
+        .filter(
+          (path) => matches(path) && (/\.xml$/i.test(path) || patterns.some((pattern) => isNamedBy(pattern, path))),
+        )
         .map((path) => [path, stampOf(join(root, path))]),
     );
   const before = stamps();
@@ -26,6 +28,10 @@ export async function watchJunit(root: string, globs: readonly string[]): Promis
     const written = [...stamps()].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
     return Promise.all(written.sort().map((path) => readJunit(decode(readFileSync(join(root, path))), root)));
   };
+}
+
+function isNamedBy(pattern: string, path: string): boolean {
+  return pattern === path || (extname(path) !== '' && pattern.endsWith(extname(path)));
 }
 
 function fixedPart(pattern: string): string {

@@ -9,84 +9,116 @@ export interface CargoResult {
   outcome: Outcome;
 }
 
-/** What a line turned out to be. */
+/** What a line turned out to be. cargo prints the first two kinds, and a test binary the others. */
 export type Reading =
-  | { kind: 'status' | 'cargo' | 'harness' | 'output' }
+  | { kind: 'status' | 'message' | 'output' }
   | { kind: 'start'; total: number }
-  | { kind: 'result'; result: CargoResult };
+  | { kind: 'verdict'; name: string; verdict: string };
 
+interface Named {
+  name: string;
+  isCompileOnly: boolean;
+  verdict?: string;
+}
+
+/** One test binary, from its first line to its summary. */
+interface Run {
+  total: number;
+  tests: Named[];
+  /** The list of failed tests that comes just before the summary. */
+  failures?: Set<string>;
+  /** How many runs that a test started itself are printing their lines among ours. */
+  nested: number;
+}
+
+/** cargo aligns the word for what it is doing to the right of twelve columns. */
 const STATUS = /^(?= *[A-Z][\w-]+ )[ \w-]{12} \S/;
 const BINARY = /^ +Running (?:.* \((.+)\)|`(?:.* )?(\S+[\\/]deps[\\/][\w-]+)(?: .*)?`)$/;
-const TEST = /^test (.+?)( - should panic| - compile(?: fail)?)? \.\.\. (.*)$/;
-const VERDICT = /^(ok|FAILED|ignored)(?:$|, | <)/;
+const START = /(?:^|\.\.\. )running (\d+) tests?$/;
+/** With --nocapture, what the tests print can come before a test's name, and between that and its verdict. */
+const TEST = /test ([^\s]+|[^\s]+ - .*?\(line \d+\))( - should panic| - compile(?: fail)?)? \.\.\.(?: (.*))?$/;
+const VERDICT = /^(?:ok|FAILED|ignored)/;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;/;
+const CRASH = /(?:^|\.\.\. )error: (?:doc)?test failed/;
 
 export class CargoOutput {
   readonly results: CargoResult[] = [];
   /** The binaries that ended before their summary, or whose summary differs from the lines above it. */
   readonly broken: (string | undefined)[] = [];
   #binary: string | undefined;
-  #run: { total: number; results: CargoResult[]; nested: number } | undefined;
-  /** With --nocapture, a test's own output comes between its name and its verdict. */
-  #awaited: { name: string; isCompileOnly: boolean } | undefined;
+  #run: Run | undefined;
   #hasStarted = false;
 
   read(raw: string): Reading {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: Test binaries end a colour with these.
     const line = stripVTControlCharacters(raw.replace(/\x1b\(B|\x0f/g, '')).trimEnd();
-    const run = this.#run;
-    const [, total] = /(?:^|\.\.\. )running (\d+) tests?$/.exec(line) ?? [];
-    if (!run) {
-      if (total !== undefined) {
-        this.#run = { total: Number(total), results: [], nested: 0 };
-        return { kind: 'start', total: Number(total) };
-      }
-      if (!STATUS.test(line))
-        return { kind: this.#hasStarted && !/^(?:error|warning)\b|^ /.test(line) ? 'harness' : 'cargo' };
-      if (/^ +(?:Running|Doc-tests) /.test(line)) {
-        const [, plain, verbose] = BINARY.exec(line) ?? [];
-        this.#binary = plain ?? verbose;
-        this.#hasStarted = true;
-      }
-      return { kind: 'status' };
+    return this.#run ? this.#readInRun(line, this.#run) : this.#readBetweenRuns(line);
+  }
+
+  /** The output is over, or a binary has crashed. Only the verdicts that it printed count. */
+  end(): void {
+    if (!this.#run) return;
+    this.broken.push(this.#binary);
+    this.#keep(this.#run.tests.filter(({ verdict }) => verdict));
+  }
+
+  #readBetweenRuns(line: string): Reading {
+    const [, total] = START.exec(line) ?? [];
+    if (total !== undefined) {
+      this.#run = { total: Number(total), tests: [], nested: 0 };
+      return { kind: 'start', total: Number(total) };
     }
-    // A test that runs other tests prints their lines among ours.
+    if (!STATUS.test(line))
+      return { kind: this.#hasStarted && !/^(?:error|warning)\b|^ /.test(line) ? 'output' : 'message' };
+    if (/^ +(?:Running|Doc-tests) /.test(line)) {
+      const [, plain, verbose] = BINARY.exec(line) ?? [];
+      this.#binary = plain ?? verbose;
+      this.#hasStarted = true;
+    }
+    return { kind: 'status' };
+  }
+
+  #readInRun(line: string, run: Run): Reading {
     const summary = SUMMARY.exec(line);
-    if (total !== undefined) run.nested++;
+    if (START.test(line)) run.nested++;
     else if (run.nested > 0) run.nested -= summary ? 1 : 0;
-    else if (summary) this.#endRun(summary.slice(1).map(Number));
-    else if (/^error: (?:doc)?test failed/.test(line)) {
+    else if (summary) this.#settle(run, summary.slice(1).map(Number));
+    else if (CRASH.test(line)) {
       this.end();
-      return { kind: 'cargo' };
-    } else if (run.results.length < run.total) return this.#readResult(line, run.results);
+      return { kind: 'message' };
+    } else if (line === 'failures:' && run.tests.length === run.total) run.failures = new Set();
+    else if (run.failures) run.failures.add(line.trim());
+    else return readTest(line, run);
     return { kind: 'output' };
   }
 
-  /** The output is over, or a binary has crashed. */
-  end(): void {
-    if (this.#run) this.#endRun([]);
+  /** A verdict can be garbled by what the tests print, but the list of failures and the summary cannot. */
+  #settle(run: Run, counts: number[]): void {
+    const tests = run.tests.map((test) => ({
+      ...test,
+      verdict: run.failures?.has(test.name) ? 'FAILED' : test.verdict === 'ignored' ? 'ignored' : 'ok',
+    }));
+    const countOf = (word: string): number => tests.filter(({ verdict }) => verdict === word).length;
+    const agrees = ['ok', 'FAILED', 'ignored'].every((word, index) => countOf(word) === counts[index]);
+    if (!agrees) this.broken.push(this.#binary);
+    this.#keep(agrees ? tests : []);
   }
 
-  #readResult(line: string, results: CargoResult[]): Reading {
-    const [, name, mode, rest = line] = TEST.exec(line) ?? [];
-    if (name) this.#awaited = { name, isCompileOnly: mode === ' - compile' };
-    const [, verdict] = VERDICT.exec(rest) ?? [];
-    if (!this.#awaited || !verdict) return { kind: 'output' };
-    const isSkipped = verdict === 'ignored' || (verdict === 'ok' && this.#awaited.isCompileOnly);
-    const outcome = isSkipped ? 'skipped' : verdict === 'ok' ? 'passed' : 'failed';
-    const result: CargoResult = { binary: this.#binary, name: this.#awaited.name, outcome };
-    this.#awaited = undefined;
-    results.push(result);
-    return { kind: 'result', result };
-  }
-
-  #endRun([passed = 0, failed = -1, ignored = 0]: number[]): void {
-    const results = this.#run?.results ?? [];
-    const failures = results.filter(({ outcome }) => outcome === 'failed').length;
-    if (failures !== failed || results.length !== passed + failed + ignored) this.broken.push(this.#binary);
-    // If there is a summary and it disagrees, a test's output was mistaken for a verdict, and none can be trusted.
-    if (failed < 0 || failures === failed) for (const result of results) this.results.push(result);
+  #keep(tests: readonly Named[]): void {
+    for (const { name, verdict, isCompileOnly } of tests) {
+      const outcome = verdict === 'FAILED' ? 'failed' : verdict === 'ok' && !isCompileOnly ? 'passed' : 'skipped';
+      this.results.push({ binary: this.#binary, name, outcome });
+    }
     this.#run = undefined;
-    this.#awaited = undefined;
   }
+}
+
+function readTest(line: string, { tests, total }: Run): Reading {
+  const [, name, mode, rest = ''] = (tests.length < total && line.includes(' ...') && TEST.exec(line)) || [];
+  if (name) tests.push({ name, isCompileOnly: mode === ' - compile' });
+  const last = tests.at(-1);
+  const [verdict] = VERDICT.exec(name ? rest : line) ?? [];
+  if (!last || last.verdict || !verdict) return { kind: 'output' };
+  last.verdict = verdict;
+  return { kind: 'verdict', name: last.name, verdict };
 }

@@ -29,7 +29,7 @@ async function main(args: string[]): Promise<void> {
     (line) => {
       const reading = output.read(Buffer.from(line, 'latin1').toString());
       if (reading.kind === 'status' && command.hidesStatus) return;
-      const stream = reading.kind === 'status' || reading.kind === 'cargo' ? process.stderr : process.stdout;
+      const stream = reading.kind === 'status' || reading.kind === 'message' ? process.stderr : process.stdout;
       stream.write(show(line, reading), 'latin1');
     },
   );
@@ -61,16 +61,13 @@ function asDots(): (line: string, reading: Reading) => string {
   let [total, count, column] = [0, 0, 0];
   return (line, reading) => {
     if (reading.kind === 'start') [total, count, column] = [reading.total, 0, 0];
-    if (reading.kind !== 'result') return line;
-    const { name, outcome } = reading.result;
+    if (reading.kind !== 'verdict') return line;
+    const { name, verdict } = reading;
     const progress = column > 0 ? ` ${count}/${total}\n` : '';
     count++;
-    column = outcome === 'failed' ? 0 : (column + 1) % DOTS_IN_A_LINE;
-    if (outcome === 'failed') return `${progress}${Buffer.from(name).toString('latin1')} --- FAILED\n`;
-    return (
-      (/\bignored\b/.test(line.slice(line.lastIndexOf(' ... '))) ? 'i' : '.') +
-      (column === 0 ? ` ${count}/${total}\n` : '')
-    );
+    column = verdict === 'FAILED' ? 0 : (column + 1) % DOTS_IN_A_LINE;
+    if (verdict === 'FAILED') return `${progress}${Buffer.from(name).toString('latin1')} --- FAILED\n`;
+    return (verdict === 'ignored' ? 'i' : '.') + (column === 0 ? ` ${count}/${total}\n` : '');
   };
 }
 

@@ -20,6 +20,7 @@ const RUNNER_MODULES: [RegExp, string, string][] = [
 ];
 const RUNNER_FOLDER = /[\\/](?:@jest[\\/]core[\\/]build|jest-circus(?:[\\/]build)?|playwright[\\/]lib)$/;
 const VITEST_CLI = /[\\/](?:\.bin[\\/]vitest|vitest[\\/](?:vitest\.mjs|dist[\\/]cli\.js))$/;
+const YARN = /[\\/](?:yarn(?:pkg|-[\d.]+)?|cross-env)(?:\.c?js)?$/;
 
 const { folder, shims } = layoutOf(import.meta.dirname);
 const { env } = process;
@@ -67,6 +68,7 @@ if (env.NODE_OPTIONS?.includes('preload.cjs')) {
   if (env.NODE_TEST_CONTEXT && env[JOURNAL_VARIABLE]) probe('node-test', 'watchFile')();
   else if (process.execArgv.includes('--test')) probe('node-test', 'watchRun')();
   else if (VITEST_CLI.test(process.argv[1] ?? '')) probe('vitest', 'watchCli')();
+  else if (YARN.test(process.argv[1] ?? '')) probe('yarn', 'watchSpawns')();
   else {
     watchModules();
     watchForNodeTest();
