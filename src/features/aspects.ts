@@ -6,12 +6,13 @@ import type { Feature } from './feature.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, keysPresent, STATE_KEYS, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 
 /** The parts of a feature's definition. */
-export type Aspect = 'ID' | 'text' | 'criteria' | 'verify command' | 'dependencies' | '"untestable" mark';
+export type Aspect = 'ID' | 'text' | 'criteria' | 'details' | 'verify command' | 'dependencies' | '"untestable" mark';
 
 const KEYS: Record<Aspect | 'state' | 'evidence' | 'proof', string[]> = {
   ID: ['id'],
   text: TEXT_KEYS,
   criteria: CRITERIA_KEYS,
+  details: ['details'],
   'verify command': VERIFY_KEYS,
   dependencies: DEPENDENCY_KEYS,
   '"untestable" mark': ['untestable'],

@@ -23,6 +23,8 @@ export interface Change {
   handoff: HandoffPolicy & {
     /** The file to suggest when none was written to. */
     main: string;
+    /** Where a handoff gained a conflict marker. */
+    conflicts?: { path: string; line: number }[];
     edits: { path: string; text: string; gainedText: boolean }[];
   };
   /** A file that only moved is neither added nor deleted. */
@@ -62,6 +64,8 @@ export interface FindingDraft {
   line?: number;
   /** The end of a command's output. */
   output?: string;
+  /** Findings that share this sentence have one cause and one fix. The text report shows it once in their place. */
+  summary?: string;
   /** It is worth telling but refuses nothing, whatever the rule's level. */
   advisory?: true;
 }
@@ -94,6 +98,7 @@ export interface Rule {
   /** Only what some applied rule asks for is read. These say what this rule needs. */
   readsMessage?: true;
   readsListProblems?: true;
+  readsHandoffConflicts?: true;
   readsHandoff?(outline: Outline): boolean;
   /** The lines that it looks for in a changed file. Other files are never decoded or compared. */
   marker?(path: string): RegExp | undefined;

@@ -42,7 +42,7 @@ export async function toFindings(
     waivers.length > 0 ? changed.map((pair) => [pair.after, pair.before]) : [],
   );
   return drafts.map((draft) => {
-    const { rule, feature, message, fix, output, advisory } = draft;
+    const { rule, feature, message, fix, output, summary, advisory } = draft;
     return {
       rule,
       level: advisory || levelOf(policy, rule) === 'warning' ? 'warning' : 'error',
@@ -55,6 +55,7 @@ export async function toFindings(
       message,
       fix,
       output,
+      summary,
     };
   });
 }

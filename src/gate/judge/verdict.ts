@@ -19,6 +19,8 @@ export interface Finding {
   fix: string;
   /** The end of a failed command's output. */
   output?: string;
+  /** Findings that share this sentence have one cause and one fix. The text report shows it once in their place. */
+  summary?: string;
 }
 
 export interface CommandResult {
@@ -37,6 +39,8 @@ export interface Verdict {
   /** At the tip. */
   features: readonly Feature[];
   newlyPassing: Feature[];
+  /** The passing features whose recorded tests were edited. Known only once commands have run. */
+  editedProofs?: Feature[];
   waivers: Waiver[];
   commands: CommandResult[];
   notes: string[];
