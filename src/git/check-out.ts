@@ -1,63 +1,74 @@
-// A tree as a repository of its own, which borrows the objects and can change nothing in the real one.
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { withoutRepositoryVariables } from './environment.ts';
-import { gitPlace, queryGit, records } from './process.ts';
-import { openRepository, type Repository, readSettings } from './repository.ts';
+// Keeps a folder equal to a tree. The real repository supplies the objects, filters and line-end settings, but the
+// index is a private one, so only files that differ are written and nothing in the real repository changes.
+import { rmSync } from 'node:fs';
+import { type GitPlace, queryGit, records } from './process.ts';
+import type { Repository } from './repository.ts';
+import { PRIVATE_INDEX } from './work-tree.ts';
 
-/** The local settings that shape checked-out files. Remotes stay behind, so that nothing can be pushed. */
-const CARRIED_SETTINGS = '^(filter\\..*|user\\.(name|email)|core\\.(autocrlf|eol|symlinks))$';
-
-/** `head` is the commit for HEAD. Without one, HEAD is as in the real repository. */
-export async function checkOut(repo: Repository, tree: string, folder: string, head?: string): Promise<Repository> {
-  const env = withoutRepositoryVariables(process.env);
-  const place = gitPlace(folder, { ...env, GIT_DEFAULT_REF_FORMAT: 'files' });
-  const gitDir = join(folder, '.git');
-  const [refs, branch, settings] = await Promise.all([
-    repo.query(['show-ref', '--head'], { mayBeEmpty: true }),
-    repo.query(['symbolic-ref', '-q', 'HEAD'], { mayBeEmpty: true }),
-    readSettings(repo, CARRIED_SETTINGS, ['--local']),
-    queryGit(place, ['init', '--template=', `--object-format=${repo.objectFormat}`]),
-  ]);
-  const named = records(refs, '\n').filter((line) => !line.endsWith(' HEAD'));
-  mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
-  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${join(repo.commonDir, 'objects')}\n`);
-  writeFileSync(join(gitDir, 'packed-refs'), named.map((line) => `${line}\n`).join(''));
-  writeFileSync(join(gitDir, 'HEAD'), `${head ?? (branch ? `ref: ${branch.trim()}` : refs.split(' ', 1)[0])}\n`);
-  if (repo.shallow) copyFileSync(join(repo.commonDir, 'shallow'), join(gitDir, 'shallow'));
-  if (existsSync(join(repo.commonDir, 'lfs'))) settings.set('lfs.storage', join(repo.commonDir, 'lfs'));
-  for (const [name, value] of settings) await queryGit(place, ['config', name, value]);
-  const excludes = join(repo.commonDir, 'info', 'exclude');
-  mkdirSync(join(gitDir, 'info'), { recursive: true });
-  if (existsSync(excludes)) appendFileSync(join(gitDir, 'info', 'exclude'), readFileSync(excludes));
-  const copy = await openRepository(folder, env);
-  // No object is read through it, and on Windows a process in the snapshot would keep that from being removed.
-  copy.objects.close();
-  await restoreCheckOut(copy, tree);
-
-  if (!existsSync(join(folder, '.gitmodules'))) return copy;
-  for (const record of records(await queryGit(place, ['ls-files', '--stage', '-z']), '\0')) {
-    const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(record) ?? [];
-    // One that is not checked out in the work tree stays empty here too.
-    if (!commit || !path || !existsSync(join(repo.root, path, '.git'))) continue;
-    await checkOut(await openRepository(join(repo.root, path), env), commit, join(folder, path), commit);
-  }
-  return copy;
+export interface CheckOut {
+  repo: Repository;
+  folder: string;
+  indexFile: string;
 }
 
-/** Only for a repository that `checkOut` made: it discards every change to a tracked file. */
-export async function restoreCheckOut(copy: Repository, tree: string): Promise<void> {
-  // The user's global settings may name hooks or a file monitor, which have no business here.
-  const quiet = ['-c', `core.hooksPath=${join(copy.gitDir, 'hooks')}`, '-c', 'core.fsmonitor='];
-  await copy.query([
-    ...quiet,
-    '-c',
-    'checkout.workers=0',
-    'read-tree',
-    '--reset',
-    '-u',
-    '--no-recurse-submodules',
-    '--no-sparse-checkout',
-    tree,
-  ]);
+export interface CheckOutState {
+  files: { path: string; mode: string; oid: string }[];
+  /** Tracked files that were edited or removed. */
+  changed: string[];
+  /** Everything else in the folder, whether or not it is ignored. A folder is listed once, with a slash. */
+  others: string[];
+}
+
+/** These overrule any setting that would make git skip a file, or trust it unseen. */
+const EXACT = [
+  'core.sparseCheckout=false',
+  'index.sparse=false',
+  'core.untrackedCache=false',
+  'core.ignoreStat=false',
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'checkout.workers=0',
+]
+  .flatMap((setting) => ['-c', setting])
+  .concat(PRIVATE_INDEX);
+
+export const GITLINK = '160000';
+
+function placeOf({ repo, folder, indexFile }: CheckOut): GitPlace {
+  const env = { ...repo.place.env, GIT_DIR: repo.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: indexFile };
+  return { cwd: folder, env };
+}
+
+/**
+ * The caller must have the folder to itself. git inherits `lock`, an open file, so that the folder still counts as in
+ * use if the gate is killed while git is writing.
+ */
+export async function checkOut(target: CheckOut, tree: string, lock: number | undefined): Promise<void> {
+  rmSync(`${target.indexFile}.lock`, { force: true });
+  const place = { ...placeOf(target), stdio: ['pipe', 'pipe', 'pipe', lock ?? 'ignore'] };
+  await queryGit(place, [...EXACT, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+}
+
+export async function stateOf(target: CheckOut): Promise<CheckOutState> {
+  const listing = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--directory'];
+  const state: CheckOutState = { files: [], changed: [], others: [] };
+  for (const record of records(await queryGit(placeOf(target), [...EXACT, ...listing]), '\0')) {
+    if (record.startsWith('?')) {
+      state.others.push(record.slice(2));
+      continue;
+    }
+    const tab = record.indexOf('\t');
+    const [tag, mode = '', oid = ''] = record.slice(0, tab).split(' ');
+    const path = record.slice(tab + 1);
+    if (tag !== 'C') state.files.push({ path, mode, oid });
+    else if (mode !== GITLINK) state.changed.push(path);
+  }
+  return state;
+}
+
+/** What the real work tree has and the checked-out tree lacks. A folder is listed once, with a slash. */
+export async function onlyInWorkTree(target: CheckOut, which: 'all' | 'ignored'): Promise<string[]> {
+  const filter = which === 'ignored' ? ['--ignored', '--exclude-standard'] : [];
+  const place = placeOf({ ...target, folder: target.repo.root });
+  return records(await queryGit(place, [...EXACT, 'ls-files', '-z', '--others', '--directory', ...filter]), '\0');
 }

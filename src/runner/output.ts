@@ -1,6 +1,7 @@
 // Keeps the end of a command's output in memory and its beginning in a log, both of bounded size.
 import { closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import { digest } from '../support/digest.ts';
 import { megabytes } from '../support/limits.ts';
 import { lines, printable, truncate } from '../support/text.ts';
 
@@ -14,7 +15,9 @@ export class Output {
   #tail: Buffer = Buffer.alloc(0);
   #size = 0;
 
-  constructor(path: string) {
+  constructor(gitDir: string, name: string, run: string) {
+    const file = `${name.replace(/\W+/g, '-').slice(0, 40)}-${digest(run).slice(0, 8)}.log`;
+    const path = join(gitDir, 'harness-gate', 'logs', file);
     this.#path = path;
     try {
       mkdirSync(dirname(path), { recursive: true });
@@ -37,14 +40,20 @@ export class Output {
     if (unlogged > 0) this.#write(this.#tail.subarray(-unlogged));
     if (this.#log === undefined) return undefined;
     closeSync(this.#log);
+    this.#log = undefined;
     if (keep && this.#size > 0) return this.#path;
     rmSync(this.#path, { force: true });
     return undefined;
   }
 
+  /** As much of the end as is held. */
+  tail(): string {
+    return this.#tail.toString();
+  }
+
   /** The last lines, as a terminal would have left them. */
   ending(): string {
-    return lines(this.#tail.toString().trimEnd())
+    return lines(this.tail().trimEnd())
       .slice(-SHOWN.lines)
       .map((line) => truncate(printable(line.trimEnd().split('\r').at(-1) ?? ''), SHOWN.columns))
       .join('\n');

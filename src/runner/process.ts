@@ -5,12 +5,23 @@ import { debug } from '../support/debug.ts';
 import type { Failure } from '../support/outcome.ts';
 import type { Guard } from './guard.ts';
 
-interface Launch {
+export interface Launch {
   run: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
-  timeoutSeconds: number;
   onOutput(chunk: Buffer): void;
+}
+
+export interface Mishap extends Pick<Failure, 'problem' | 'timedOut'> {
+  /** The command ran and gave its own answer. It was not stopped, and did not fail to start. */
+  isAnswer: boolean;
+}
+
+export interface Running {
+  /** What went wrong, or undefined if the command exited with 0. */
+  ended: Promise<Mishap | undefined>;
+  /** Ends whatever is left of its process group. */
+  stop(): Promise<void>;
 }
 
 const GRACE_MS = 2000;
@@ -19,38 +30,49 @@ const WINDOWS = process.platform === 'win32';
 const WHEN_WATCHED = 'read -r _ && exec /bin/sh -c "$1" </dev/null 2>&1';
 
 /** Returns what went wrong, or undefined if the command exited with 0. */
-export async function runProcess(
-  launch: Launch,
-  guard: Guard,
-): Promise<Pick<Failure, 'problem' | 'timedOut'> | undefined> {
+export async function runProcess(launch: Launch, timeoutSeconds: number, guard: Guard): Promise<Mishap | undefined> {
+  const { ended, stop } = startProcess(launch, guard);
+  const overdue = { problem: `timed out after ${timeoutSeconds} s`, timedOut: true, isAnswer: false };
+  const mishap = await within(timeoutSeconds * 1000, ended, overdue);
+  // Also after a success: a server that was left in the background would hold the pipe open for ever.
+  await stop();
+  guard.signal.throwIfAborted();
+  return mishap;
+}
+
+export function startProcess(launch: Launch, guard: Guard): Running {
   guard.signal.throwIfAborted();
   debug('run', [launch.run], launch.cwd);
   const child = start(launch);
-  guard.watch(child.pid);
+  const unwatch = guard.watch(child.pid);
   // A shell that could not start reports that itself.
   child.stdin.on('error', () => {}).end(WINDOWS ? '' : '\n');
   for (const stream of [child.stdout, child.stderr]) stream.on('data', launch.onOutput);
-  const closed = new Promise((resolve) => child.on('close', resolve));
+  const closed = new Promise<void>((resolve) => child.on('close', () => resolve()));
 
-  let timer: NodeJS.Timeout | undefined;
-  const overdue = `timed out after ${launch.timeoutSeconds} s`;
-  const problem = await new Promise<string | undefined>((resolve) => {
-    timer = setTimeout(resolve, launch.timeoutSeconds * 1000, overdue);
-    guard.signal.onabort = () => resolve('was interrupted');
-    child.on('error', (error) => resolve(`could not start (${error.message})`));
-    child.on('exit', (code, signal) => resolve(exitProblem(code, signal)));
+  let onAbort = (): void => {};
+  const ended = new Promise<Mishap | undefined>((resolve) => {
+    onAbort = () => resolve(noAnswer('was interrupted'));
+    guard.signal.addEventListener('abort', onAbort);
+    child.on('error', (error) => resolve(noAnswer(`could not start (${error.message})`)));
+    child.on('exit', (code, signal) => resolve(exitMishap(code, signal)));
   });
-  clearTimeout(timer);
+  const stop = async (): Promise<void> => {
+    guard.signal.removeEventListener('abort', onAbort);
+    endGroup(child, 'SIGTERM');
+    await within(GRACE_MS, closed, undefined);
+    endGroup(child, 'SIGKILL');
+    unwatch();
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  };
+  return { ended, stop };
+}
 
-  // Also after a success: a server that was left in the background would hold the pipe open for ever.
-  endGroup(child, 'SIGTERM');
-  await Promise.race([closed, new Promise((resolve) => (timer = setTimeout(resolve, GRACE_MS)))]);
-  clearTimeout(timer);
-  endGroup(child, 'SIGKILL');
-  guard.watch();
-  for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  guard.signal.throwIfAborted();
-  return problem === undefined ? undefined : { problem, timedOut: problem === overdue };
+function within<Result>(milliseconds: number, promise: Promise<Result>, late: Result): Promise<Result> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds, late);
+    void promise.then(resolve).finally(() => clearTimeout(timer));
+  });
 }
 
 function start({ run, cwd, env }: Launch): ChildProcessWithoutNullStreams {
@@ -59,10 +81,17 @@ function start({ run, cwd, env }: Launch): ChildProcessWithoutNullStreams {
     : spawn('/bin/sh', ['-c', WHEN_WATCHED, 'sh', run], { cwd, env, detached: true });
 }
 
-function exitProblem(code: number | null, signal: NodeJS.Signals | null): string | undefined {
+function noAnswer(problem: string): Mishap {
+  return { problem, timedOut: false, isAnswer: false };
+}
+
+function exitMishap(code: number | null, signal: NodeJS.Signals | null): Mishap | undefined {
   if (code === 0) return undefined;
-  if (signal) return `was ended by ${signal}`;
-  return code === 126 || code === 127 ? `could not start (exit code ${code})` : `failed with exit code ${code}`;
+  if (signal) return noAnswer(`was ended by ${signal}`);
+  if (code === 126 || code === 127) return noAnswer(`could not start (exit code ${code})`);
+  // These are how a shell says that its child was hung up on, interrupted, killed or terminated.
+  const wasStopped = [129, 130, 137, 143].includes(code ?? 0);
+  return { problem: `failed with exit code ${code}`, timedOut: false, isAnswer: !wasStopped };
 }
 
 function endGroup({ pid, exitCode }: ChildProcessWithoutNullStreams, signal: NodeJS.Signals): void {

@@ -7,7 +7,7 @@ export interface RunTarget {
   head?: string;
   /** From `snapshot.include`. */
   include: readonly string[];
-  /** Every command that may run. */
+  /** Every command that may run. They tell which tools' environments the snapshot needs. */
   runs: readonly string[];
   /** Answer from remembered results, and remember new ones. */
   remember: boolean;
@@ -17,6 +17,8 @@ export interface RunTarget {
   before?: boolean;
   /** Remember results under this key instead of `tree`. */
   rememberAs?: string;
+  /** Start nothing. A command that is not remembered throws `NotRemembered`. */
+  recallOnly?: boolean;
 }
 
 /** A server that a command needs. It is started from the same folder, on a free port. */

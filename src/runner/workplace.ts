@@ -1,75 +1,78 @@
 // Where commands run: in the work tree while that is what is being judged, and otherwise in a snapshot.
-import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { checkOut, restoreCheckOut } from '../git/check-out.ts';
 import { differencesFrom } from '../git/differences.ts';
 import type { Repository } from '../git/repository.ts';
-import { ignored, unwatched } from '../git/work-tree.ts';
+import { beyondStatus } from '../git/work-tree.ts';
 import { surplus, unique } from '../support/collections.ts';
-import { borrow } from './borrow.ts';
-import { importableFromWorkTree } from './editable.ts';
+import { digest } from '../support/digest.ts';
+import { commandEnvironment } from './environment.ts';
+import { installsAmong, isEnvFile, nearestModules } from './installs.ts';
+import { type Lock, tryLock } from './lock.ts';
 import type { RunTarget } from './request.ts';
-import { sweepBeside } from './snapshot-folder.ts';
+import type { Left, Site } from './site.ts';
+import { sweep } from './snapshot/folders.ts';
 import { withTicker } from './ticker.ts';
 
-export type { RunTarget };
+/** `wanted` is what remembered runs left. A snapshot that still has all of it keeps it. */
+export async function openSite(
+  repo: Repository,
+  target: RunTarget,
+  wanted: readonly Left[],
+  signal: AbortSignal,
+): Promise<Site> {
+  const { tree } = target;
+  const inSnapshot = (tree: string, forcedBy: string[]): Promise<Site> =>
+    withTicker('bringing the snapshot up to date', async () => {
+      const { openSnapshot } = await import('./snapshot/index.ts');
+      return openSnapshot(repo, { ...target, tree }, { forcedBy, wanted, signal });
+    });
+  if (tree && target.isolated) {
+    sweep();
+    return inSnapshot(tree, []);
+  }
 
-interface Site {
-  repo: Repository;
-  /** The paths that made a snapshot necessary. None in the work tree. */
-  forcedBy: string[];
-  /** Those of them that even a snapshot cannot keep out. */
-  leaking: string[];
-  /** Tracked paths that already differed before the command. */
-  differing: string[];
+  const survey = Promise.all([differencesFrom(repo, tree), beyondStatus(repo)]);
+  sweep();
+  // Two gates that built in one work tree at once would spoil each other's output, so the second takes the snapshot.
+  const lock = tryLock(`work-tree-${digest(repo.root)}`);
+  const [{ tracked, untracked }, { unwatched, others }] = await survey;
+  const forcedBy = unique([...tracked, ...untracked, ...unwatched]);
+  if (!tree || (lock && forcedBy.length === 0)) return inWorkTree(repo, tree, { differing: tracked, others }, lock);
+  lock?.release();
+  return inSnapshot(tree, forcedBy);
 }
 
-export class Workplace {
-  readonly #repo: Repository;
-  readonly #target: RunTarget;
-  readonly #folder: string;
-  #site: Site | undefined;
+/** The paths that count for every run, even while nothing is there. */
+export function usualReliance(root: string): string[] {
+  const paths = ['node_modules', '.pnp.cjs', '.venv', '.env'].map((name) => join(root, name));
+  return [...paths, nearestModules(root), process.env.VIRTUAL_ENV].filter((path): path is string => !!path);
+}
 
-  constructor(repo: Repository, target: RunTarget, folder: string) {
-    this.#repo = repo;
-    this.#target = target;
-    this.#folder = folder;
-  }
-
-  async enter(): Promise<Site> {
-    this.#site ??= await this.#choose();
-    return this.#site;
-  }
-
-  /** Returns the tracked paths that the last command changed, and keeps them from the next one. */
-  async leave(site: Site): Promise<string[]> {
-    const { tree } = this.#target;
-    const changed = surplus((await differencesFrom(site.repo, tree, 'no')).tracked, site.differing);
-    if (changed.length === 0) return changed;
-    if (tree && site.repo !== this.#repo) await restoreCheckOut(site.repo, tree);
-    else this.#site = undefined;
-    return changed;
-  }
-
-  async #choose(): Promise<Site> {
-    const repo = this.#repo;
-    const { tree, head, include, runs } = this.#target;
-    const [{ tracked, untracked }, hidden] = await Promise.all([differencesFrom(repo, tree), unwatched(repo)]);
-    const forcedBy = unique([...tracked, ...untracked, ...hidden]);
-    sweepBeside(this.#folder);
-    if (!tree || forcedBy.length === 0) return { repo, forcedBy: [], leaking: [], differing: tracked };
-
-    return withTicker('taking a snapshot of the commit', async () => {
-      const leaking = unique(await importableFromWorkTree(repo, forcedBy, runs));
-      if (leaking.length > 0) return { repo, forcedBy, leaking, differing: tracked };
-      // Tools such as Docker Compose take the project's name from its folder.
-      const snapshot = join(this.#folder, basename(repo.root) || 'root');
-      mkdirSync(this.#folder, { mode: 0o700 });
-      mkdirSync(snapshot);
-      const [copy, ignoredPaths] = await Promise.all([checkOut(repo, tree, snapshot, head), ignored(repo)]);
-      await borrow({ root: repo.root, snapshot }, ignoredPaths, untracked, include);
-      // A file that was committed with the wrong line ends differs as soon as it is checked out.
-      return { repo: copy, forcedBy, leaking, differing: (await differencesFrom(copy, tree, 'no')).tracked };
-    });
-  }
+function inWorkTree(
+  repo: Repository,
+  tree: string | undefined,
+  found: { differing: string[]; others: string[] },
+  lock: Lock | undefined,
+): Site {
+  const { root } = repo;
+  const envFiles = found.others.filter((path) => isEnvFile(basename(path))).map((path) => join(root, path));
+  let { differing } = found;
+  const site: Site = {
+    cwd: root,
+    env: commandEnvironment(root),
+    forcedBy: [],
+    reliesOn: [...installsAmong(root, found.others), ...envFiles],
+    holds: (left) => left.length === 0,
+    async settle() {
+      const { tracked } = await differencesFrom(repo, tree, 'no');
+      const changed = surplus(tracked, differing);
+      differing = tracked;
+      site.isSpoiled = tree !== undefined && changed.length > 0;
+      return { changed, builds: false, left: 'unknown' };
+    },
+    isSpoiled: false,
+    lacks: async () => undefined,
+    close: () => lock?.release(),
+  };
+  return site;
 }

@@ -17,8 +17,19 @@ export interface Failure extends Finished {
   /** The end of what it printed, and the file that holds all of it. */
   output: string;
   log: string | undefined;
-  /** The paths for whose sake it ran in a snapshot and not in the work tree. */
+  /** The paths for whose sake it ran in a snapshot and not in the work tree. None if it was always to run there. */
   forcedBy: string[];
+  clues?: Clues;
+}
+
+/** What about this machine may explain a failure. */
+export interface Clues {
+  /** Ignored paths that the work tree has and the snapshot lacked. `named` are those that the failure mentions. */
+  ignored?: { named: string[]; others: string[] };
+  /** The work tree has no dependencies. This command installs them. */
+  install?: string;
+  /** The command found another Node on PATH than the one that init saw. */
+  node?: { found: string; expected: string };
 }
 
 export type Outcome =
@@ -26,3 +37,6 @@ export type Outcome =
   /** `changed` are the tracked paths that it altered. */
   | (Finished & { status: 'green'; changed: string[] })
   | Failure;
+
+/** A command would have had to run, but the caller asked for remembered results only. */
+export class NotRemembered extends Error {}

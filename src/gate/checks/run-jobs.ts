@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import type { CommandRun } from '../../rules/runs.ts';
 import { withRunner } from '../../runner/index.ts';
-import type { RunTarget } from '../../runner/workplace.ts';
+import type { RunTarget } from '../../runner/request.ts';
 import type { Job } from './plan.ts';
 
 /** Runs the jobs in order. With `stopsAtFailure`, a project command that fails leaves the rest out of the results. */

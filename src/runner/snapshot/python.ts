@@ -1,0 +1,80 @@
+// Makes Python import the project from the snapshot. An editable install names the work tree by its absolute path.
+// In an environment that the snapshot has copied, that path has been rewritten. This file sees to the others.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withPathFirst } from '../environment.ts';
+import { isVirtualEnv } from '../installs.ts';
+import type { Layout } from './layout.ts';
+
+const PROJECT_FILE = /^(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile|requirements.*\.txt)$/;
+
+/** These find their environment by the project's path, so in a snapshot they would start an empty one. */
+const MANAGERS = [
+  { lockfile: 'poetry.lock', program: 'poetry', args: ['env', 'info', '--path'] },
+  { lockfile: 'Pipfile', program: 'pipenv', args: ['--venv'] },
+];
+
+/** Python runs a `sitecustomize` module after it has read the editable installs. MOVES is written in front of this. */
+const SITE_CUSTOMIZE = `
+import os, sys
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
+
+
+def _moved(path):
+    real = os.path.realpath(path)
+    for work_tree, snapshot in MOVES:
+        inside = (real + os.sep).startswith(work_tree + os.sep)
+        if inside and not any((real + os.sep).startswith(os.path.realpath(own) + os.sep) for own in _own):
+            return snapshot + real[len(work_tree):]
+    return path
+
+
+def _redirected(find_spec):
+    def find(name, path=None, target=None):
+        spec = find_spec(name, path, target)
+        if spec is None or not spec.has_location or _moved(spec.origin) == spec.origin:
+            return spec
+        origin = _moved(spec.origin)
+        return spec_from_file_location(name, origin) if os.path.exists(origin) else None
+
+    return find
+
+
+_here = os.path.dirname(__file__)
+_own = [_here, sys.prefix, sys.base_prefix] + [snapshot for _, snapshot in MOVES]
+sys.path[:] = [_moved(entry) if os.path.isabs(entry) else entry for entry in sys.path if entry != _here]
+for _finder in sys.meta_path:
+    if "editable" in getattr(_finder, "__module__", ""):
+        _finder.find_spec = _redirected(_finder.find_spec)
+
+# This module hides the environment's own of the same name, which must still run.
+_hidden = PathFinder.find_spec("sitecustomize")
+if _hidden is not None:
+    _hidden.loader.exec_module(module_from_spec(_hidden))
+`;
+
+export function isPythonProjectFile(name: string): boolean {
+  return PROJECT_FILE.test(name);
+}
+
+/** The virtual environment that the project's commands use, if it may lie outside the work tree. */
+export function activeEnvironment(root: string): string | undefined {
+  const manager = existsSync(join(root, '.venv'))
+    ? undefined
+    : MANAGERS.find(({ lockfile }) => existsSync(join(root, lockfile)));
+  const folder =
+    process.env.VIRTUAL_ENV ||
+    (manager &&
+      spawnSync(manager.program, manager.args, { cwd: root, encoding: 'utf8', timeout: 30_000 }).stdout?.trim());
+  return folder && isVirtualEnv(folder) ? folder : undefined;
+}
+
+/** For environments that are not copied, such as conda's. `folder` is where the module that does it may be written. */
+export function withImportsRedirected(env: NodeJS.ProcessEnv, layout: Layout, folder: string): NodeJS.ProcessEnv {
+  mkdirSync(folder, { recursive: true });
+  const moves = layout.workTrees.map(({ from, to }) => [from, to]);
+  writeFileSync(join(folder, 'sitecustomize.py'), `MOVES = ${JSON.stringify(moves)}\n${SITE_CUSTOMIZE}`);
+  return withPathFirst(env, 'PYTHONPATH', [folder]);
+}
