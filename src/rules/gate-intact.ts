@@ -1,6 +1,7 @@
 import { groupBy } from '../support/collections.ts';
 import { listSome } from '../support/text.ts';
 import type { Rule } from './rule.ts';
+import { waiverAdvice } from './waiver-advice.ts';
 
 export const gateIntact: Rule = {
   level: 'error',
@@ -16,7 +17,7 @@ export const gateIntact: Rule = {
       return {
         file,
         message: `This weakens the gate: ${listSome(inFile.map((weakening) => weakening.what))}.`,
-        fix: `restore ${file}, or ask a maintainer for a waiver. The change:\n${hints.showChange(file)}`,
+        fix: `undo that in ${file}. The change:\n${hints.showChange(file)}\n${waiverAdvice(hints)}`,
       };
     }),
 };

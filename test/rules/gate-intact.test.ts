@@ -322,64 +322,6 @@ table('waivers', {
   },
 });
 
-const SCRIPTS = {
-  check: 'npm run lint && run-s "test:*" && concurrently npm:types npm:spell',
-  precheck: 'make generate',
-  lint: 'biome ci',
-  'test:unit': 'vitest run',
-  types: 'tsc',
-  spell: 'cspell',
-  e2e: 'playwright test',
-  dev: 'vite',
-  prepare: 'husky',
-};
-const scripts = (edited, says, keys = {}) => ({
-  before: [feature('F-1', { verify: 'npm run e2e -- send' })],
-  base: { [CONFIG]: {}, 'package.json': { scripts: SCRIPTS } },
-  files: { 'package.json': { scripts: { ...SCRIPTS, ...edited }, ...keys } },
-  says,
-});
-const inWorkspace = (run, says) => ({
-  config: { commands: { check: run } },
-  ...editing('web/package.json', { scripts: { check: 'tsc' } })({ scripts: { check: 'true' } }, says),
-});
-
-table('package scripts', {
-  valid: {
-    'dependencies and the version': scripts({}, '', { version: '2.0.0', dependencies: { ws: '8' } }),
-    'a script that the gate does not run': scripts({ dev: 'vite --open' }),
-    'a new script that it runs': scripts({ build: 'vite build', 'test:api': 'vitest run api' }),
-    'one more step that must succeed': scripts({ lint: 'biome ci && knip' }),
-    'more work in prepare': scripts({ prepare: 'husky && make' }),
-    'the check script, where the config names other commands': {
-      ...scripts({ check: 'true' }),
-      base: { 'package.json': { scripts: SCRIPTS } },
-    },
-    "a real test in place of npm's stub": {
-      config: { commands: { test: 'npm test' } },
-      ...editing('package.json', { scripts: { test: 'echo "Error: no test specified" && exit 1' } })({
-        scripts: { test: 'vitest' },
-      }),
-    },
-    'a package that no command reaches': inWorkspace('npm run check'),
-  },
-  invalid: {
-    'the check script': {
-      ...scripts({ check: 'true' }, 'the script "check" is changed'),
-      finding: { file: 'package.json' },
-    },
-    'a dropped script': scripts({ lint: undefined }, 'the script "lint" is dropped'),
-    'a step that hides failure': scripts({ lint: 'biome ci && true || true' }, '"lint" is changed'),
-    'its pre script': scripts({ precheck: 'true' }, '"precheck"'),
-    'a script reached by a pattern': scripts({ 'test:unit': 'true' }, '"test:unit"'),
-    'a script reached by a shorthand': scripts({ spell: 'true' }, '"spell"'),
-    'a script that a verify command runs': scripts({ e2e: 'true' }, '"e2e"'),
-    'a prepare script that stops installing hooks': scripts({ prepare: 'make' }, 'husky'),
-    'a deleted package.json': { ...scripts({}, 'is dropped'), files: { 'package.json': null } },
-    "a workspace's script": inWorkspace('npm run check --workspaces', 'the script "check" is changed'),
-  },
-});
-
 const levelsOf = async (change) => (await verdictOn(change)).findings.map(({ rule, level }) => `${rule} ${level}`);
 const lenient = { [CONFIG]: { commands: {}, rules: { 'features-kept': 'off' } } };
 

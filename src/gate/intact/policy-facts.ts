@@ -3,6 +3,7 @@
 import { PROOF_LEVELS } from '../../features/proof-record.ts';
 import { RULE_NAMES } from '../../rules/index.ts';
 import { CONFIG_FILE } from '../../support/file-names.ts';
+import { onlyAppendsSteps } from '../../support/shell-steps.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
 import { projectCommands, proofCommands } from '../policy/project-commands.ts';
 import { canonical, type Fact } from './fact.ts';
@@ -49,7 +50,7 @@ function fixed(name: string, value: unknown): Fact {
 }
 
 function command(name: string, run: string): Fact {
-  return { file: CONFIG_FILE, name, value: run };
+  return { file: CONFIG_FILE, name, value: run, allows: (other) => onlyAppendsSteps(run, other) };
 }
 
 /** `scale` runs from the most lenient value to the strictest. */

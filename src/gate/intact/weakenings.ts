@@ -1,21 +1,19 @@
 // Compares what the gate relied on before a change with what is left after it.
 import type { Change } from '../../rules/rule.ts';
-import { isDefined, unique } from '../../support/collections.ts';
+import { unique } from '../../support/collections.ts';
 import { CONFIG_FILE } from '../../support/file-names.ts';
-import { nameOf } from '../../support/paths.ts';
+import { folderOf } from '../../support/paths.ts';
 import { threeWay } from '../../support/three-way.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 import type { Gate } from '../history/context.ts';
 import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
 import { gateFileKind } from '../policy/manifest.ts';
-import type { Policy } from '../policy/policy.ts';
-import { projectCommands, proofCommands } from '../policy/project-commands.ts';
-import type { Fact } from './fact.ts';
+import { isCommandFile } from './commands/files.ts';
+import { type Fact, isKept, keyOfFact } from './fact.ts';
 import { fileFacts, jsonFact } from './file-facts.ts';
 import { isInstalled } from './installed.ts';
 import { policyFacts } from './policy-facts.ts';
-import { scriptFacts } from './script-facts.ts';
 
 /**
  * How sure it is that the gate ran on the parent, where no file there shows it.
@@ -30,6 +28,7 @@ export async function findWeakenings(
   transition: Transition,
   touched: readonly ChangedPath[],
   presence: Presence,
+  base?: TreeState,
 ): Promise<Weakenings> {
   const { repo } = gate;
   const { parents, bases, state } = transition;
@@ -41,32 +40,25 @@ export async function findWeakenings(
   const running = configured || installed || presence === 'running';
   if (installing || parent === gate.states.empty || (!running && presence === 'history')) return invalid;
 
-  const packages = touched
-    .filter(({ path, after }) => nameOf(path) === 'package.json' && after)
-    .map(({ path }) => path);
-  const features = await gate.states.featuresIn(parent);
-  // Commands that the config no longer names are reported there, and not again for each script that they reached.
-  const standing = [
-    ...features.map((feature) => feature.verify).filter(isDefined),
-    ...commandsOf(parent.policy, undefined),
-  ];
-  const factsAt = async ({ tree, policy, lists }: TreeState): Promise<Map<string, Fact>> => {
-    const texts = new Map<string, string | undefined>();
-    for (const path of unique(['package.json', ...packages])) texts.set(path, await repo.trees.text(tree, path));
-    const commands = commandsOf(running ? policy : parent.policy, texts.get('package.json'));
-    const facts = scriptFacts(texts, unique([...commands, ...standing]));
+  const touchesConfig = touched.some(({ path }) => path === CONFIG_FILE);
+  const commands =
+    touchesConfig || touched.some(({ path }) => isCommandFile(path))
+      ? await (await import('./command-facts.ts')).commandFacts(gate, transition, touched, base)
+      : undefined;
+  const factsAt = async ({ tree, policy, lists }: TreeState): Promise<Facts> => {
+    const facts = (await commands?.at(tree, running ? policy : parent.policy)) ?? [];
     // A list that has left the tree is for features-kept to judge.
     const stillThere: string[] = [];
     for (const { path } of lists) if (await repo.trees.oidOf(state.tree, path)) stillThere.push(path);
-    if (running && touched.some(({ path }) => path === CONFIG_FILE)) facts.push(...policyFacts(policy, stillThere));
+    if (running && touchesConfig) facts.push(...policyFacts(policy, stillThere));
     if (policy.config) facts.push({ file: CONFIG_FILE, name: CONFIG_FILE, value: '' });
-    for (const { path, after } of running ? touched : []) {
+    for (const { path, after } of running ? touched.filter(({ path }) => !isCommandFile(path)) : []) {
       const text = await repo.trees.text(tree, path);
       if (text === undefined) continue;
       const frozen = path === parent.policy.schema || (gateFileKind(path) === 'waiver' && after);
       facts.push(...(frozen ? [jsonFact(path, text)] : await fileFacts(path, text)));
     }
-    return new Map(facts.map((fact) => [`${fact.file}\0${fact.name}`, fact]));
+    return byKey(facts);
   };
 
   const [now, onSides, onBases] = await Promise.all([
@@ -74,31 +66,51 @@ export async function findWeakenings(
     Promise.all(parents.map(factsAt)),
     Promise.all(bases.map(factsAt)),
   ]);
-  const lost = unique(onSides.flatMap((facts) => [...facts.keys()])).flatMap((key) => {
+  const ofBase = byKey(commands?.ofBase ?? []);
+  const lost = lostFacts(now, onSides, onBases)
+    .filter(({ later }) => !later || later.value !== ofBase.get(keyOfFact(later))?.value)
+    .map((loss) => describe(loss, touched));
+  return [...invalid, ...lost.filter(({ file }) => !invalid.some((problem) => problem.file === file))];
+}
+
+type Facts = ReadonlyMap<string, Fact>;
+
+interface Loss {
+  fact: Fact;
+  /** What stands in its place, if anything. */
+  later: Fact | undefined;
+}
+
+function byKey(facts: readonly Fact[]): Facts {
+  return new Map(facts.map((fact) => [keyOfFact(fact), fact]));
+}
+
+/** A merge must keep the three-way result of each fact, or where its sides conflict, that of either side. */
+function lostFacts(now: Facts, onSides: readonly Facts[], onBases: readonly Facts[]): Loss[] {
+  return unique(onSides.flatMap((facts) => [...facts.keys()])).flatMap((key) => {
     const sides = onSides.map((facts) => facts.get(key));
     const expected = threeWay(
       onBases.map((facts) => facts.get(key)),
       sides,
       (fact) => fact?.value,
     );
-    const value = now.get(key)?.value;
-    const isKept = (fact: Fact | undefined): boolean =>
-      !fact || value === fact.value || (value !== undefined && fact.allows?.(value) === true);
+    const later = now.get(key);
     const acceptable = expected ? [expected.value] : sides;
     const [fact] = acceptable;
-    if (!fact || acceptable.some(isKept)) return [];
-    // A script that is untouched but out of reach was dropped by the config.
-    const file = touched.some(({ path }) => path === fact.file) ? fact.file : (touched[0]?.path ?? fact.file);
-    return { file, what: `${fact.name} is ${value === undefined ? 'dropped' : 'changed'}` };
+    return !fact || acceptable.some((one) => !one || isKept(one, later)) ? [] : { fact, later };
   });
-  return [...invalid, ...lost.filter(({ file }) => !invalid.some((problem) => problem.file === file))];
 }
 
-function commandsOf(policy: Policy, packageJson: string | undefined): string[] {
-  const { app } = policy.config ?? {};
-  return [...projectCommands(policy, packageJson), ...proofCommands(policy), ...(app ? [app] : [])].map(
-    ({ run }) => run,
-  );
+/** A script can be lost without an edit to its own file, as when the config or a list of workspaces stops reaching it. */
+function describe({ fact, later }: Loss, touched: readonly ChangedPath[]): Weakenings[number] {
+  const paths = touched.map(({ path }) => path);
+  const suspects = paths.filter((path) => path === CONFIG_FILE || isCommandFile(path));
+  const nearestToRoot = suspects.toSorted((left, right) => folderOf(left).length - folderOf(right).length);
+  const file = paths.includes(fact.file) ? fact.file : (nearestToRoot[0] ?? fact.file);
+  const place = folderOf(file) === folderOf(fact.file) ? '' : ` of ${fact.file}`;
+  const how = !later?.value ? 'dropped' : fact.value ? 'changed' : 'added';
+  const why = later && fact.explain?.(later.value);
+  return { file, what: `${fact.name}${place} is ${how}${why ? ` (${why})` : ''}` };
 }
 
 async function invalidPolicy(

@@ -3,9 +3,10 @@
 import { RULE_NAMES, RULES, type RuleName } from '../../rules/index.ts';
 import type { Change } from '../../rules/rule.ts';
 import { CONFIG_FILE } from '../../support/file-names.ts';
-import { nameOf } from '../../support/paths.ts';
 import type { Gate } from '../history/context.ts';
+import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
+import { isCommandFile } from '../intact/commands/files.ts';
 import type { Presence } from '../intact/weakenings.ts';
 import { gateFileKind } from '../policy/manifest.ts';
 import { levelOf, type Policy } from '../policy/policy.ts';
@@ -27,6 +28,8 @@ export interface JudgeOptions {
   inherited?: Policy;
   /** Lays the policy of the range's base over it. */
   rebase?(policy: Policy): Policy;
+  /** The tip that a range will be merged into. Its commands are guarded too. */
+  base?: TreeState;
   citationDue?: boolean;
   withoutLines?: boolean;
 }
@@ -48,7 +51,7 @@ export async function judge(gate: Gate, transition: Transition, options: JudgeOp
 
   const inherited = options.inherited ?? transition.parents[0].policy;
   const rebase = options.rebase ?? ((policy: Policy): Policy => policy);
-  const weakenings = await weakeningsIn(gate, transition, presence);
+  const weakenings = await weakeningsIn(gate, transition, options);
   const refused = weakenings.length > 0 && refuses({ policy: rebase(inherited), waivers }, 'gate-intact');
   const configChanged = transition.state.policy !== transition.parents[0].policy;
   const accepted = configChanged && !refused ? transition.state.policy : inherited;
@@ -100,16 +103,21 @@ export async function addedWaivers(
   return added;
 }
 
-async function weakeningsIn(gate: Gate, transition: Transition, presence: Presence): Promise<Change['weakenings']> {
+async function weakeningsIn(
+  gate: Gate,
+  transition: Transition,
+  { presence, base }: JudgeOptions,
+): Promise<Change['weakenings']> {
   const schemas = [...transition.parents, transition.state].map(({ policy }) => policy.schema);
-  // A new file can only add to the gate, unless it is the config or its schema.
+  // A new hook or workflow can only add to the gate. A new .npmrc or GNUmakefile can switch a command off.
   const touched = transition.paths.filter(
     ({ path, before }) =>
       path === CONFIG_FILE ||
       schemas.includes(path) ||
-      (before.length > 0 && (gateFileKind(path) || nameOf(path) === 'package.json')),
+      isCommandFile(path) ||
+      (before.length > 0 && gateFileKind(path)),
   );
   return touched.length > 0
-    ? (await import('../intact/weakenings.ts')).findWeakenings(gate, transition, touched, presence)
+    ? (await import('../intact/weakenings.ts')).findWeakenings(gate, transition, touched, presence, base)
     : [];
 }
