@@ -7,12 +7,19 @@ import { startsFreshList } from '../gate/policy/waivers.ts';
 import { RULES } from '../rules/index.ts';
 import { type Approval, approvalComment, findApproval } from './approver.ts';
 
-/** Returns a step to apply whenever a verdict has gained findings. GitHub is asked once, and only if it matters. */
-export function approvalStep(head: string): (verdict: Verdict) => Promise<Verdict> {
+/**
+ * Returns a step to apply whenever a verdict has gained findings. GitHub is asked once, and only if it matters.
+ * Where the pull request only archives finished lists, the waiver that starts the fresh list needs no approval.
+ */
+export function approvalStep(head: string, onlyArchives: boolean): (verdict: Verdict) => Promise<Verdict> {
   let approval: Approval | undefined;
+  const needsApproval = (finding: Finding): finding is Finding & { waiver: Waiver } =>
+    finding.waiver !== undefined &&
+    !RULES[finding.rule].needsNoApproval &&
+    !(onlyArchives && startsFreshList([finding.waiver]));
   return async (verdict) => {
     // A fresh list escapes every comparison with the old one, also where features-kept itself would let it through.
-    const freshList = verdict.waivers.find((waiver) => startsFreshList([waiver]));
+    const freshList = onlyArchives ? undefined : verdict.waivers.find((waiver) => startsFreshList([waiver]));
     if (!freshList && !verdict.findings.some(needsApproval)) return verdict;
     approval ??= await findApproval(head);
     const { by, problem } = approval;
@@ -25,10 +32,6 @@ export function approvalStep(head: string): (verdict: Verdict) => Promise<Verdic
       findings: findings.map((finding) => (needsApproval(finding) ? unapproved(finding, head, problem) : finding)),
     };
   };
-}
-
-function needsApproval(finding: Finding): finding is Finding & { waiver: Waiver } {
-  return finding.waiver !== undefined && !RULES[finding.rule].needsNoApproval;
 }
 
 function unapproved(finding: Finding & { waiver: Waiver }, head: string, problem: string | undefined): Finding {

@@ -2,19 +2,28 @@ import { context } from '@actions/github';
 import { GateError } from '../support/errors.ts';
 import { api, apiProblem } from './api.ts';
 
+interface Description {
+  title: string;
+  /** The title and the body, as one message. */
+  text: string;
+}
+
 /** The pull request's title and body as they are now, without the hidden comments of a template. */
-export async function readDescription(): Promise<{ text: string; notes: string[] }> {
+export async function readDescription(): Promise<Description & { notes: string[] }> {
   try {
     const { data } = await api().rest.pulls.get({ ...context.repo, pull_number: context.issue.number });
-    return { text: textOf(data), notes: [] };
+    return { ...descriptionOf(data), notes: [] };
   } catch (error) {
     const problem = `The pull request's title and body could not be read from GitHub (${apiProblem(error)}).`;
     // A re-run gets the original event again, however the text was edited since.
     if (context.runAttempt > 1) throw new GateError(problem, 'give the job "pull-requests: read" and re-run it.');
-    return { text: textOf(context.payload.pull_request ?? {}), notes: [`${problem} Those of the event were used.`] };
+    return {
+      ...descriptionOf(context.payload.pull_request ?? {}),
+      notes: [`${problem} Those of the event were used.`],
+    };
   }
 }
 
-function textOf({ title, body }: { title?: string; body?: string | null }): string {
-  return `${title ?? ''}\n\n${(body ?? '').replace(/<!--[\s\S]*?(?:-->|$)/g, '')}`;
+function descriptionOf({ title = '', body }: { title?: string; body?: string | null }): Description {
+  return { title, text: `${title}\n\n${(body ?? '').replace(/<!--[\s\S]*?(?:-->|$)/g, '')}` };
 }

@@ -1,10 +1,9 @@
 // The history, then approvals, then commands.
 
 import { hasNoFeatureTrailer } from '../features/exemptions.ts';
-import type { RangeOptions } from '../gate/checks/range.ts';
+import type { JudgedRange, RangeOptions } from '../gate/checks/range.ts';
 import { judgeRange } from '../gate/checks/range.ts';
 import type { Gate } from '../gate/history/context.ts';
-import type { Judged } from '../gate/judge/findings.ts';
 import type { Finding, Verdict } from '../gate/judge/verdict.ts';
 import { isBlocking, withNotes } from '../gate/judge/verdict.ts';
 import { RULES } from '../rules/index.ts';
@@ -22,12 +21,12 @@ export async function reachVerdict(gate: Gate, event: EventRange, inputs: Inputs
   if (event.kind !== 'pull-request') return runCommands(gate, { ...judged, verdict }, event, inputs);
 
   // Before commands, so that those of an unapproved config do not run; and after, as a waiver can lift their findings.
-  const withApproval = approvalStep(event.range.head);
+  const withApproval = approvalStep(event.range.head, judged.onlyArchives);
   return withApproval(await runCommands(gate, { ...judged, verdict: await withApproval(verdict) }, event, inputs));
 }
 
-async function judgeHistory(gate: Gate, { kind, range }: EventRange, { mode }: Inputs): Promise<Judged> {
-  const judge = async (options: Partial<RangeOptions>, ...notes: string[]): Promise<Judged> => {
+async function judgeHistory(gate: Gate, { kind, range }: EventRange, { mode }: Inputs): Promise<JudgedRange> {
+  const judge = async (options: Partial<RangeOptions>, ...notes: string[]): Promise<JudgedRange> => {
     const judged = await judgeRange(gate, range, { presence: 'running', ...options });
     return { ...judged, verdict: withNotes(judged.verdict, ...notes) };
   };
@@ -53,9 +52,22 @@ async function judgeHistory(gate: Gate, { kind, range }: EventRange, { mode }: I
 
   const byMessages = await judge({});
   if (!byMessages.verdict.findings.some(({ rule }) => RULES[rule].excusable)) return byMessages;
-  const { text, notes } = await readDescription();
-  if (!hasNoFeatureTrailer(text)) return { ...byMessages, verdict: withNotes(byMessages.verdict, ...notes) };
-  return judge({ noFeature: true }, ...notes, "The pull request's No-Feature trailer counts for its commits.");
+  const { title, text, notes } = await readDescription();
+  if (hasNoFeatureTrailer(text))
+    return judge({ noFeature: true }, ...notes, "The pull request's No-Feature trailer counts for its commits.");
+  const byTitle = await judge({ title }, ...notes);
+  const { verdict } = byTitle;
+  const helped = verdict.findings.length < byMessages.verdict.findings.length;
+  const note = "The pull request's title cites a feature for its commits in which nothing newly passes.";
+  const findings = verdict.findings.map(withTitleAdvice);
+  return { ...byTitle, verdict: withNotes({ ...verdict, findings }, ...(helped ? [note] : [])) };
+}
+
+/** A commit that is pushed already, or that a bot made, is hard to reword. */
+function withTitleAdvice(finding: Finding): Finding {
+  if (!RULES[finding.rule].readsMessage || finding.feature !== null) return finding;
+  const advice = "Or cite the feature in the pull request's title, or put that line in its body, and re-run this job.";
+  return { ...finding, fix: `${finding.fix}\n${advice}` };
 }
 
 /** Two valid lists can merge cleanly into an invalid one, as when both branches add the same ID. */

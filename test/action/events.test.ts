@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { feature, project } from '../support/repo.ts';
-import { honestPass, list, mockApi, onBranch, push, removal, runAction, ZEROS } from './github.ts';
+import { handoff, honestPass, list, mockApi, onBranch, push, removal, runAction, ZEROS } from './github.ts';
 
 const uncited = ['Speed things up', { 'src/app.js': 'fast\n' }];
 const tipOf = (origin) => origin.git('rev-parse', 'main');
@@ -51,6 +51,21 @@ describe('push', () => {
     const run = await runAction(origin, event);
     expect(run.code).toBe(2);
     expect(run.annotations[0].message).toContain('force-push');
+  });
+
+  test.each([
+    ['is accepted where it writes the handoff', 'main', [], handoff('Login is half built.'), []],
+    ['is accepted where an earlier commit of the branch does', 'work', [handoff('Login is half built.')], {}, []],
+    ['is refused where the branch leaves no handoff', 'work', [{ 'src/a.js': '1' }], {}, ['handoff-current']],
+  ])('a force-pushed amend %s', async (_name, branch, earlier, files, errors) => {
+    const origin = project();
+    origin.git('checkout', '-qB', branch);
+    for (const edits of earlier) origin.commit('F-1: start', edits);
+    const before = origin.commit('F-1: login', { 'src/login.js': '1', ...files });
+    origin.git('tag', 'replaced');
+    origin.git('reset', '-q', '--soft', 'HEAD^');
+    const after = origin.commit('F-1: login', { 'src/login.js': '2' });
+    expect((await runAction(origin, push(before, after, `refs/heads/${branch}`))).errors).toEqual(errors);
   });
 
   test('a deletion has nothing to judge', async () => {

@@ -182,3 +182,29 @@ test('bad input fails the job with a cause and a fix', async () => {
     expect(run.log).not.toMatch(/^\s+at /m);
   }
 });
+
+describe("a pull request's title", () => {
+  const suggestion = ['Apply suggestions from code review', { 'src/login.js': 'tidier\n' }];
+  async function titled(title, commits, origin = project()) {
+    onBranch(origin, ...commits);
+    return runAction(origin, pullRequest(origin, { title }));
+  }
+
+  test('that cites a feature covers the commits in which nothing newly passes', async () => {
+    const everyCommit = { 'harness-gate.json': { commands: {}, handoff: { when: 'every-commit' } } };
+    const run = await titled('F-1: login', [honestPass, suggestion], project(undefined, everyCommit));
+    expect(run.errors).toEqual([]);
+    expect(run.summary).toContain('title cites a feature');
+  });
+
+  test('covers neither a pass nor the handoff', async () => {
+    expect((await titled('F-1: login', [['Done', honestPass[1]]])).errors).toEqual(['message-cites']);
+    expect((await titled('F-1: login', [suggestion])).errors).toEqual(['handoff-current']);
+  });
+
+  test('that cites none is named in the fix', async () => {
+    const run = await titled('F-9: login', [honestPass, suggestion]);
+    expect(run.errors).toEqual(['message-cites']);
+    expect(run.report.findings[0].fix).toContain("pull request's title");
+  });
+});

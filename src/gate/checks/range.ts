@@ -1,15 +1,14 @@
 // Judges each commit of a range, then its net effect. Commands are for the caller to run, once, on the tip.
 
-import { type Commit, independent, listCommits, readCommit, subjectOf, treeOf } from '../../git/commits.ts';
+import type { FeatureDiff } from '../../features/diff.ts';
+import { type Commit, readCommit, subjectOf, treeOf } from '../../git/commits.ts';
 import { diffTrees } from '../../git/diff.ts';
 import { COMMIT_RULES, RANGE_RULES, RULES, type RuleName } from '../../rules/index.ts';
-import { unique } from '../../support/collections.ts';
 import { plainChanges } from '../history/changed-paths.ts';
 import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { transitionOf } from '../history/transition.ts';
 import { isInstalled } from '../intact/installed.ts';
-import { hasGate } from '../intact/presence.ts';
 import type { Judged } from '../judge/findings.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from '../judge/judge.ts';
@@ -17,17 +16,11 @@ import type { Finding, Verdict } from '../judge/verdict.ts';
 import { WAIVER_FOLDER } from '../policy/manifest.ts';
 import { type Policy, rebasePolicy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
+import { onlyArchives } from './milestone.ts';
+import { extentOf, type Range } from './range-extent.ts';
 import { replay } from './replay.ts';
 
-export interface Range {
-  head: string;
-  /** Commits that are judged already, with their ancestors. */
-  known: string[];
-  /** Its policy judges the range. Default: that of the commit which the range starts from. */
-  base?: string;
-  /** The tip that a push replaces. The net effect starts there, so that a force-push hides nothing. */
-  before?: string;
-}
+export type { Range };
 
 export interface RangeOptions {
   presence: 'invoked' | 'running';
@@ -39,6 +32,8 @@ export interface RangeOptions {
   judgedBefore?: ReadonlySet<string>;
   /** The pull request says that its commits belong to no feature. */
   noFeature?: boolean;
+  /** The pull request's title. If it cites a feature, it stands in for the citation of a commit that passes none. */
+  title?: string;
   /** The range need not end a shift, so `handoff-current` does not apply. */
   midShift?: boolean;
   /** A push may be of a branch that has nothing to do with the list. */
@@ -47,18 +42,15 @@ export interface RangeOptions {
   knownOnlyUnderGate?: boolean;
 }
 
-export async function judgeRange(gate: Gate, range: Range, options: RangeOptions): Promise<Judged> {
+export interface JudgedRange extends Judged {
+  /** All that it removes are lists in which every feature passed. */
+  onlyArchives: boolean;
+}
+
+export async function judgeRange(gate: Gate, range: Range, options: RangeOptions): Promise<JudgedRange> {
   const { repo, states } = gate;
   const head = await readCommit(repo, range.head);
-  const commits = await commitsToJudge(gate, head.sha, range.known);
-  const inRange = new Set(commits.map(({ sha }) => sha));
-  const boundary =
-    commits.length > 0
-      ? commits.flatMap(({ parents }) => parents.filter((parent) => !inRange.has(parent)))
-      : [head.sha];
-  // Several where the range merges in commits that are known already: its net effect is then judged like a merge.
-  const sides = await independent(repo, unique(range.before ? [range.before, ...boundary] : boundary));
-  const starts = options.knownOnlyUnderGate ? await underGate(gate, sides) : sides;
+  const { commits, starts, rewrite } = await extentOf(repo, { ...range, head: head.sha }, options.knownOnlyUnderGate);
 
   const fork = starts[0] ? await states.at(starts[0]) : states.empty;
   const base = range.base ? await states.at(range.base) : fork;
@@ -78,33 +70,37 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
 
   const each = await judgeEach(gate, byCommit ? commits : [], shared, options);
   const endsShift = each.needsCitation && !options.midShift;
-  const netRules = squashed
-    ? [...COMMIT_RULES, ...RANGE_RULES]
-    : RANGE_RULES.filter((rule) => endsShift || RULES[rule].judges === 'both');
-  const transition = await transitionOf(gate, { tree: head.tree, parents: starts, message: options.squashMessage });
-  const net = await judge(gate, transition, {
-    ...shared,
-    scope: 'range',
-    rules: new Set(netRules),
-    citationDue: squashed ? undefined : each.needsCitation,
-  });
+  const judgeFrom = async (parents: string[], rules: readonly RuleName[]) => {
+    const transition = await transitionOf(gate, { tree: head.tree, parents, message: options.squashMessage });
+    const citationDue = squashed ? undefined : each.needsCitation;
+    const judgement = await judge(gate, transition, {
+      ...shared,
+      scope: 'range',
+      base,
+      rules: new Set(rules),
+      citationDue,
+    });
+    return { ...judgement, transition };
+  };
+  const listRules = RANGE_RULES.filter((rule) => RULES[rule].judges === 'both');
+  const shiftRules = endsShift ? RANGE_RULES.filter((rule) => RULES[rule].judges === 'ranges') : [];
+  const net = await judgeFrom(
+    starts,
+    squashed ? [...COMMIT_RULES, ...RANGE_RULES] : [...listRules, ...(rewrite ? [] : shiftRules)],
+  );
+  const { transition } = net;
+  const wholes = rewrite
+    ? [net, await judgeFrom(rewrite.replaced, listRules), await judgeFrom(rewrite.branchStarts, shiftRules)]
+    : [net];
   if (!options.mayLackList) requirePolicy(transition.state, [...each.findings, ...net.findings]);
   if (net.list.paths.length === 0 && each.judged.size === 0 && !options.mayLackList)
     throw noListError(transition.state, 'in this range');
 
-  const identities = (finding: Finding): string[] =>
-    [finding.feature ?? finding.file, finding.featureText].flatMap((name) =>
-      name === undefined ? [] : `${finding.rule}\0${name}`,
-    );
-  const reported = new Set(each.findings.flatMap(identities));
   const verdict: Verdict = {
-    findings: [
-      ...each.findings,
-      ...net.findings.filter((finding) => !identities(finding).some((identity) => reported.has(identity))),
-    ],
+    findings: wholes.reduce((found, { findings }) => withNew(found, findings), each.findings),
     commitsChecked: commits.length,
     subjects: new Map(commits.map(({ sha, message }) => [sha, subjectOf(message)])),
-    judged: new Set([...each.judged, ...net.applied]),
+    judged: new Set([...each.judged, ...wholes.flatMap(({ applied }) => applied)]),
     features: net.change.features.after,
     newlyPassing: net.change.features.newlyPassing.map(({ after }) => after),
     waivers: [...new Map(net.basis.waivers.map((waiver) => [waiver.file, waiver])).values()],
@@ -115,22 +111,24 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     ],
   };
   const unjudged = options.netOnly ? [] : commits.filter(({ sha }) => !options.judgedBefore?.has(sha));
-  return { verdict, basis: net.basis, origin: { transition, features: net.change.features, commits: unjudged } };
+  const { features } = net.change;
+  const needsProof = (net.basis.policy.config?.proof?.require ?? 'claimed') !== 'claimed';
+  return {
+    verdict,
+    basis: net.basis,
+    origin: { transition, features, commits: unjudged },
+    onlyArchives: onlyArchives(features, byCommit ? each.removals : [features], needsProof),
+  };
 }
 
-/** With nothing known, as on a repository's first push, history from before the gate was installed is left alone. */
-async function commitsToJudge({ repo }: Gate, head: string, known: readonly string[]): Promise<Commit[]> {
-  const commits = await listCommits(repo, [head], known);
-  if (known.length > 0) return commits;
-  for (const [index, { tree }] of commits.entries()) if (await isInstalled(repo, tree)) return commits.slice(index);
-  return commits;
-}
-
-/** Those of the commits that hold the gate, or all of them if none does. */
-async function underGate({ repo }: Gate, commits: readonly string[]): Promise<string[]> {
-  const gated: string[] = [];
-  for (const commit of commits) if (await hasGate(repo, commit)) gated.push(commit);
-  return gated.length > 0 ? gated : [...commits];
+/** What one commit is blamed for shows again in the net effect, and is reported once. */
+function withNew(found: readonly Finding[], more: readonly Finding[]): Finding[] {
+  const identities = (finding: Finding): string[] =>
+    [finding.feature ?? finding.file, finding.featureText].flatMap((name) =>
+      name === undefined ? [] : `${finding.rule}\0${name}`,
+    );
+  const reported = new Set(found.flatMap(identities));
+  return [...found, ...more.filter((finding) => !identities(finding).some((identity) => reported.has(identity)))];
 }
 
 /** A merge brings in the waivers of its sides, which are either in the range or already spent. */
@@ -154,15 +152,17 @@ interface EachCommit {
   findings: Finding[];
   judged: Set<RuleName>;
   needsCitation: boolean;
+  /** The changes that remove features. */
+  removals: FeatureDiff[];
 }
 
 async function judgeEach(
   gate: Gate,
   commits: readonly Commit[],
   shared: Pick<JudgeOptions, 'presence' | 'waivers' | 'rebase'>,
-  { judgedBefore, noFeature }: RangeOptions,
+  { judgedBefore, noFeature, title }: RangeOptions,
 ): Promise<EachCommit> {
-  const each: EachCommit = { findings: [], judged: new Set(), needsCitation: false };
+  const each: EachCommit = { findings: [], judged: new Set(), needsCitation: false, removals: [] };
   const accepted = new Map<string | undefined, Policy>();
   const rules = new Set(COMMIT_RULES);
   await replay(gate, commits, async (transition, { sha, parents }) => {
@@ -176,7 +176,15 @@ async function judgeEach(
       citationDue: noFeature ? false : undefined,
     });
     accepted.set(sha, judgement.accepted);
-    for (const finding of judgement.findings) each.findings.push(finding);
+    const { features, citations } = judgement.change;
+    const isCovered =
+      title !== undefined &&
+      features.newlyPassing.length === 0 &&
+      citations?.citesAny() === false &&
+      gate.versions.citationsIn(title, features.after).citesAny();
+    for (const finding of judgement.findings)
+      if (!isCovered || !RULES[finding.rule].excusable) each.findings.push(finding);
+    if (features.removed.length > 0) each.removals.push(features);
     for (const rule of judgement.applied) each.judged.add(rule);
     each.needsCitation ||= judgement.change.needsCitation;
   });
