@@ -18,6 +18,19 @@ export function joins(text: string, index: number): boolean {
   return WORD_CHARACTER.test(text.charAt(index - 1)) && WORD_CHARACTER.test(text.charAt(index));
 }
 
+/** The IDs or numbers that a message holds. */
+export class Mentions<Item> {
+  readonly cited = new Set<Item>();
+  /** Those that stand by themselves, outside any range. */
+  readonly named = new Set<Item>();
+
+  /** Takes one item, or the members of one range. */
+  add(members: readonly Item[]): void {
+    for (const member of members) this.cited.add(member);
+    if (members.length === 1) this.named.add(members[0] as Item);
+  }
+}
+
 export type NumberRange = (from: number, to: number) => number[];
 
 export function rangeCounter(): NumberRange {

@@ -1,38 +1,50 @@
 // Which features a commit message names.
 import { squeeze } from '../support/text.ts';
-import { joins, rangeCounter } from './citation-syntax.ts';
+import { joins, Mentions, rangeCounter } from './citation-syntax.ts';
 import { citedIds, indexIds } from './cited-ids.ts';
 import { citedNumbers } from './cited-numbers.ts';
-import { type Feature, isNumbered, keyOf } from './feature.ts';
+import { type Feature, keyOf } from './feature.ts';
 
 export interface Citations {
   cites(feature: Feature): boolean;
+  /** The message cites the feature by itself, and not just as a member or an end of a range. */
+  names(feature: Feature): boolean;
   citesAny(): boolean;
 }
 
 /** Indexes the IDs once, as a replay reads many messages against one list. */
 export function citationReader(features: readonly Feature[]): (message: string) => Citations {
-  const numbered = new Set(features.filter(isNumbered).map(({ label }) => Number(label)));
-  const named = indexIds((numbered.size > 0 ? features.filter(needsNoWord) : features).map(({ key }) => key));
+  const labels = features.map(citedAs);
+  const numbered = new Set(labels.filter(isNumber).map(Number));
+  // "007" is no pull request, so it also counts without a word.
+  const plain = labels.filter((label) => !isNumber(label) || /^0\d/.test(label));
+  const named = indexIds([...plain, ...features.filter(({ id, localId }) => id !== localId).map(({ key }) => key)]);
 
   return (message) => {
     const text = keyOf(squeeze(message));
     const span = rangeCounter();
-    const ids = named.known.size > 0 ? citedIds(text, named, span) : new Set<string>();
-    const numbers = numbered.size > 0 ? citedNumbers(text, numbered, span) : new Set<number>();
+    const ids = named.known.size > 0 ? citedIds(text, named, span) : new Mentions<string>();
+    const numbers = numbered.size > 0 ? citedNumbers(text, numbered, span) : new Mentions<number>();
     const isQuoted = (feature: Feature): boolean =>
       feature.id === undefined && quotationsOf(feature).some((words) => quotes(text, words));
+    const isAmong = (kind: 'cited' | 'named', feature: Feature): boolean => {
+      const label = citedAs(feature);
+      const byId = ids[kind].has(feature.key) || ids[kind].has(label);
+      return byId || (isNumber(label) && numbers[kind].has(Number(label))) || isQuoted(feature);
+    };
     return {
-      cites: (feature) =>
-        ids.has(feature.key) || (isNumbered(feature) && numbers.has(Number(feature.label))) || isQuoted(feature),
-      citesAny: () => ids.size > 0 || numbers.size > 0 || (numbered.size > 0 && features.some(isQuoted)),
+      cites: (feature) => isAmong('cited', feature),
+      names: (feature) => isAmong('named', feature),
+      citesAny: () => ids.cited.size > 0 || numbers.cited.size > 0 || (numbered.size > 0 && features.some(isQuoted)),
     };
   };
 }
 
-/** "007" is no pull request, so it also counts without a word. */
-function needsNoWord(feature: Feature): boolean {
-  return !isNumbered(feature) || /^0\d/.test(feature.label);
+const isNumber = (label: string): boolean => /^\d+$/.test(label);
+
+/** A message need not name the Task Master tag that it works in. */
+function citedAs({ id, localId, key }: Feature): string {
+  return localId === undefined || localId === id ? key : keyOf(localId);
 }
 
 const quotations = new WeakMap<Feature, string[]>();

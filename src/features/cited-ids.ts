@@ -1,6 +1,6 @@
 // Citations of IDs that count wherever they stand.
 import { groupBy, unique } from '../support/collections.ts';
-import { joins, matchAt, NUMBER, type NumberRange, THROUGH, WORD } from './citation-syntax.ts';
+import { joins, Mentions, matchAt, NUMBER, type NumberRange, THROUGH, WORD } from './citation-syntax.ts';
 
 const TOKENS = new RegExp(`[${WORD}]+|\\S`, 'g');
 const RANGE_JOINT = new RegExp(` ?${THROUGH} ?`, 'y');
@@ -19,7 +19,7 @@ export function indexIds(ids: readonly string[]): IdIndex {
   return { known: new Set(ids), lengths: new Map(groups.map(([first, group]) => [first, lengthsOf(group)])) };
 }
 
-export function citedIds(text: string, { known, lengths }: IdIndex, span: NumberRange): Set<string> {
+export function citedIds(text: string, { known, lengths }: IdIndex, span: NumberRange): Mentions<string> {
   // The longest ID wins, so that "auth-login" does not cite "auth", nor "1.2.3" cite "1.2" or "2.3".
   const idAt = (start: number): string | undefined => {
     for (const length of lengths.get(text.charAt(start)) ?? []) {
@@ -32,36 +32,40 @@ export function citedIds(text: string, { known, lengths }: IdIndex, span: Number
     }
     return undefined;
   };
-  const cited = new Set<string>();
+  const mentions = new Mentions<string>();
   let position = 0;
   for (const { index } of text.matchAll(TOKENS)) {
     const id = index < position ? undefined : idAt(index);
     if (id === undefined) continue;
-    cited.add(id);
     position = index + id.length;
-
-    const digits = /\d{1,15}$/.exec(id.slice(-15))?.[0];
-    if (digits === undefined) continue;
-    const stem = id.slice(0, -digits.length);
+    let group = [id];
+    const digits = /\d{1,15}$/.exec(id.slice(-15))?.[0] ?? '';
+    const stem = id.slice(0, id.length - digits.length);
     const idOf = (number: number): string => stem + String(number).padStart(digits.length, '0');
-    const citeRange = (from: number, to: number): void => {
-      for (const number of span(from, to)) if (known.has(idOf(number))) cited.add(idOf(number));
+    // What follows may be the end of a range in full (F015-F018), or a number alone (F015-018 and F015/016).
+    const nextStep = (previous: number): { id: string; length: number; isRange: boolean } | undefined => {
+      const joint = matchAt(RANGE_JOINT, text, position)?.[0] ?? '';
+      const last = joint ? idAt(position + joint.length) : undefined;
+      if (last?.startsWith(stem) && /^\d+$/.test(last.slice(stem.length)))
+        return { id: last, length: joint.length + last.length, isRange: true };
+      const short = matchAt(SHORT_END, text, position);
+      if (!short || !known.has(idOf(Number(short[2]))) || Number(short[2]) < previous) return undefined;
+      return { id: idOf(Number(short[2])), length: short[0].length, isRange: short[1] !== undefined };
     };
-    const joint = matchAt(RANGE_JOINT, text, position);
-    const last = joint ? idAt(position + joint[0].length) : undefined;
-    if (last?.startsWith(stem) && /^\d+$/.test(last.slice(stem.length))) {
-      citeRange(Number(digits), Number(last.slice(stem.length)));
-      continue;
-    }
-    // F015-018 and F015/016
     let previous = Number(digits);
-    for (let short = matchAt(SHORT_END, text, position); short; short = matchAt(SHORT_END, text, position)) {
-      const number = Number(short[2]);
-      if (!known.has(idOf(number)) || number < previous) break;
-      citeRange(short[1] ? previous : number, number);
+    for (let step = digits ? nextStep(previous) : undefined; step; step = nextStep(previous)) {
+      const number = Number(step.id.slice(stem.length));
+      if (step.isRange) {
+        for (const member of span(previous, number)) if (known.has(idOf(member))) group.push(idOf(member));
+      } else {
+        mentions.add(group);
+        group = [];
+      }
+      group.push(step.id);
       previous = number;
-      position += short[0].length;
+      position += step.length;
     }
+    mentions.add(group);
   }
-  return cited;
+  return mentions;
 }

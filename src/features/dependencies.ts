@@ -1,4 +1,4 @@
-import { groupBy, isDefined } from '../support/collections.ts';
+import { groupBy, isDefined, unique } from '../support/collections.ts';
 import { type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 
 type DependencyFinder = (dependent: Feature, id: string) => Feature | undefined;
@@ -17,8 +17,13 @@ function dependenciesOf(feature: Feature, find: DependencyFinder): Feature[] {
   return feature.dependencies.map((id) => find(feature, id)).filter(isDefined);
 }
 
+/** A subtask also waits for what its task depends on, unless that is a part of the same task. */
 export function waitingOn(feature: Feature, find: DependencyFinder): Feature[] {
-  return dependenciesOf(feature, find).filter((other) => !isPassing(other) && !isRetired(other));
+  const task = feature.parent === undefined ? undefined : find(feature, feature.parent);
+  const inherited = task ? dependenciesOf(task, find).filter((other) => other.parent !== feature.parent) : [];
+  return unique([...dependenciesOf(feature, find), ...inherited]).filter(
+    (other) => !isPassing(other) && !isRetired(other),
+  );
 }
 
 /** Every feature that lies on a cycle: Tarjan's components, with a stack of our own as chains can be long. */

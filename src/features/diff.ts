@@ -1,9 +1,11 @@
-import { surplus, unique } from '../support/collections.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, surplus, unique } from '../support/collections.ts';
 import { onlyAppendsSteps } from '../support/shell-steps.ts';
 import type { Aspect } from './aspects.ts';
 import { dependencyFinder } from './dependencies.ts';
 import { countedFeatures, type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 import { type Pair, type Pairing, sortedKey } from './pair.ts';
+import { keepsDetails } from './task-master.ts';
 
 interface ChangedFeature extends Pair {
   /** Aspects of its definition that lost or altered something. */
@@ -48,7 +50,10 @@ export function diffFeatures(
     before,
     after,
     added: arrived,
-    removed: countedFeatures([...removed, ...[...replaced, ...retired].map((pair) => pair.before)]),
+    removed: countedFeatures([
+      ...withoutCopies(removed, pairs, after),
+      ...[...replaced, ...retired].map((pair) => pair.before),
+    ]),
     changed,
     retired,
     newlyPassing: [
@@ -56,6 +61,14 @@ export function diffFeatures(
       ...arrived.filter(isPassing).map((feature) => ({ after: feature })),
     ],
   };
+}
+
+/** Deleting one of two entries that are the same in every field, ID included, repairs the list and loses nothing. */
+function withoutCopies(removed: Feature[], pairs: readonly Pair[], after: readonly Feature[]): Feature[] {
+  if (removed.length === 0) return removed;
+  const kept = groupBy([...after, ...pairs.map((pair) => pair.before)], (feature) => feature.id);
+  kept.delete(undefined);
+  return removed.filter(({ id, entry }) => !kept.get(id)?.some((other) => isDeepStrictEqual(other.entry, entry)));
 }
 
 function compare({ before, after }: Pair, dependencies: [string[], string[]]): ChangedFeature {
@@ -70,6 +83,7 @@ function compare({ before, after }: Pair, dependencies: [string[], string[]]): C
     pair.altered.push('text');
   }
   compareSets('criteria', before.criteria, after.criteria);
+  if (!keepsDetails(before.details, after.details)) pair.altered.push('criteria');
   if (before.verify !== after.verify) {
     const isStricter = !before.verify || onlyAppendsSteps(before.verify, after.verify ?? '');
     (isStricter ? pair.extended : pair.altered).push('verify command');

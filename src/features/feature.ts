@@ -1,11 +1,13 @@
-import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
+import { isObject, type JsonObject, type JsonPath, stringsIn } from '../support/json.ts';
 import { clip, normalized, squeeze } from '../support/text.ts';
 import { blockedReasonOf } from './blocked.ts';
+import { criteriaIn } from './criteria.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 import type { ProofRecord } from './proof-record.ts';
 import { recordIn } from './proof-record.ts';
 import type { Entry } from './shape.ts';
 import { type State, type Statuses, stateOf } from './states.ts';
+import type { Tagging } from './tags.ts';
 
 /** One feature, whatever the shape of its list. */
 export interface Feature {
@@ -13,7 +15,14 @@ export interface Feature {
   list: string;
   at: JsonPath;
   entry: JsonObject;
+  /** Unique in its list: a subtask's starts with its task's, as in "3.1", and a tag's name goes first if need be. */
   id: string | undefined;
+  /** The ID without the name of a tag, which is how a commit message cites it. */
+  localId: string | undefined;
+  /** The Task Master tag, or the second array, in which IDs start again. Undefined for the default one. */
+  tag: string | undefined;
+  /** For a subtask, the label of its task. */
+  parent: string | undefined;
   /** The ID, or else the 1-based position. */
   label: string;
   /** The label as it is compared: letter case does not matter. */
@@ -21,6 +30,8 @@ export interface Feature {
   /** Never blank, and without surplus whitespace. */
   texts: string[];
   criteria: string[];
+  /** Task Master's `details`. Empty in any other list, where such a field may change freely. */
+  details: string;
   verify: string | undefined;
   dependencies: string[];
   evidence: unknown;
@@ -32,46 +43,56 @@ export interface Feature {
   blockedReason: string | undefined;
 }
 
-export function toFeature(list: string, { value, at, key }: Entry, position: number, statuses: Statuses): Feature {
+/** What an entry means depends on where it stands. */
+export interface Setting extends Tagging {
+  list: string;
+  statuses: Statuses;
+  isTaskMaster: boolean;
+  /** 1-based. */
+  position: number;
+  parent: Feature | undefined;
+}
+
+export function toFeature({ value, at, key }: Entry, setting: Setting): Feature {
+  const { list, tag, prefix, parent } = setting;
   const entry = isObject(value) ? value : {};
-  const id = idOf(entry.id) ?? key;
-  const label = id ?? String(position);
-  const state = stateOf(entry, statuses);
+  // In a subtask, a bare number means a subtask of the same task.
+  const inTask = (id: string): string => (parent && /^\d+$/.test(id) ? `${parent.localId ?? parent.label}.${id}` : id);
+  const written = idOf(entry.id) ?? key;
+  const localId = written && inTask(written);
+  const id = localId && prefix + localId;
+  const label = id ?? String(setting.position);
+  const ownState = stateOf(entry, setting.statuses);
+  // A task that is given up or put on hold takes its unfinished subtasks with it.
+  const isUnfinished = ownState !== 'passing' && ownState !== 'retired';
+  const state = isUnfinished && (parent?.state === 'retired' || parent?.state === 'blocked') ? parent.state : ownState;
   return {
     list,
     at,
     entry,
     id,
+    localId,
+    tag,
+    parent: parent?.label,
     label,
     key: keyOf(label),
     texts: filledStrings(entry, TEXT_KEYS).map(squeeze),
     criteria: CRITERIA_KEYS.flatMap((name) => criteriaIn(entry[name])),
+    details: setting.isTaskMaster ? stringsIn(entry.details).join('\n') : '',
     verify: filledStrings(entry, VERIFY_KEYS)[0]?.trim(),
-    dependencies: DEPENDENCY_KEYS.flatMap((name) => entry[name] ?? []).flatMap((other) => idOf(other) ?? []),
+    dependencies: DEPENDENCY_KEYS.flatMap((name) => entry[name] ?? [])
+      .flatMap((other) => idOf(other) ?? [])
+      .map((other) => prefix + inTask(other)),
     evidence: entry.evidence,
     proof: recordIn(entry.proof),
     untestable: filledStrings(entry, ['untestable'])[0],
     state,
-    blockedReason: state === 'blocked' ? blockedReasonOf(entry) : undefined,
+    blockedReason: state === 'blocked' ? (blockedReasonOf(entry) ?? parent?.blockedReason) : undefined,
   };
 }
 
 function idOf(value: unknown): string | undefined {
   return typeof value === 'string' || typeof value === 'number' ? squeeze(String(value)) || undefined : undefined;
-}
-
-/** A criterion may carry its own tick or result, and that is progress, not definition. */
-const PROGRESS_KEY = /^(?:passes|passed|status|state|done|met|completed?|checked|verified|evidence|result|notes?)$/i;
-const CHECKBOX = /^(?:[-*] )?\[[ xX]\] ?/;
-
-function criteriaIn(value: unknown): string[] {
-  if (typeof value === 'string' || typeof value === 'number') {
-    const criterion = squeeze(String(value)).replace(CHECKBOX, '');
-    return criterion ? [criterion] : [];
-  }
-  if (Array.isArray(value)) return value.flatMap(criteriaIn);
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) => (PROGRESS_KEY.test(key) ? [] : criteriaIn(inner)));
 }
 
 export function keyOf(label: string): string {

@@ -2,6 +2,16 @@
 import type { JsonObject } from '../support/json.ts';
 
 export const CONTAINER_KEYS = ['features', 'userStories', 'stories', 'tests', 'tasks'];
+/** Where a feature keeps the smaller features that it consists of. */
+export const PART_KEYS = [
+  'subtasks',
+  'subTasks',
+  'sub_tasks',
+  'subfeatures',
+  'subFeatures',
+  'sub_features',
+  'children',
+];
 export const TEXT_KEYS = ['title', 'name', 'description', 'desc', 'behavior', 'user_visible_behavior'];
 export const CRITERIA_KEYS = [
   'steps',
@@ -11,6 +21,8 @@ export const CRITERIA_KEYS = [
   'acceptanceCriteria',
   'acceptance_criteria',
   'done_criteria',
+  'criteria',
+  'testStrategy',
 ];
 export const VERIFY_KEYS = ['verify', 'verify_cmd', 'verification_command'];
 export const STATUS_KEYS = ['status', 'state'];

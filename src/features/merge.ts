@@ -113,10 +113,11 @@ function expected(ancestors: Feature[], versions: Feature[], result: Feature): F
   return {
     ...progressed,
     proof: recorded.proof,
-    untestable: pick((feature) => feature.untestable).untestable,
     id: pick((feature) => feature.id === undefined).id,
     texts: worded.texts,
     criteria: mergeSet((feature) => feature.criteria),
+    details: pick((feature) => feature.details).details,
+    untestable: pick((feature) => feature.untestable).untestable,
     verify: pick((feature) => feature.verify).verify,
     dependencies: mergeSet((feature) => feature.dependencies.map(keyOf)),
     state: isPassing(progressed) || isPassing(result) ? progressed.state : pick((feature) => feature.state).state,

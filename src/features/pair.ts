@@ -1,7 +1,7 @@
 // Decides which feature of one version is which feature of another.
 import { groupBy } from '../support/collections.ts';
 import { stringsIn } from '../support/json.ts';
-import type { Feature } from './feature.ts';
+import { type Feature, keyOf } from './feature.ts';
 
 export interface Pair {
   before: Feature;
@@ -26,7 +26,10 @@ const definition: Likeness = (feature) => `${text(feature)}\0${criteria(feature)
 const everything: Likeness = (feature) =>
   [definition(feature), feature.verify, feature.state, sortedKey(stringsIn(feature.evidence))].join('\0');
 const definitionAndState: Likeness = (feature) => `${definition(feature)}\0${feature.state}`;
-const id: Likeness = (feature) => (feature.id === undefined ? undefined : feature.key);
+const localId: Likeness = (feature) =>
+  feature.localId && (feature.localId === feature.id ? feature.key : keyOf(feature.localId));
+// Not the label, which gains the name of its tag when another tag starts to use the same IDs.
+const id: Likeness = (feature) => feature.localId && `${localId(feature)}\0${feature.tag}`;
 const both =
   (first: Likeness, second: Likeness): Likeness =>
   (feature) => {
@@ -36,7 +39,7 @@ const both =
 const list: Likeness = (feature) => feature.list;
 const place: Likeness = (feature) => `${feature.list}\0${feature.at.join('\0')}`;
 
-const BY_ID = [both(id, both(list, everything)), both(id, text), both(id, list), id];
+const BY_ID = [both(id, both(list, everything)), both(id, text), both(localId, text), both(id, list), id];
 const BY_CONTENT = [everything, definitionAndState, definition, text, criteria];
 const BY_ORDER = [place, list];
 

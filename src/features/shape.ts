@@ -1,16 +1,75 @@
 // Finds the entries of a list, whatever holds them.
 import { isObject, type JsonObject, type JsonPath } from '../support/json.ts';
-import { CONTAINER_KEYS, STATE_KEYS, TEXT_KEYS } from './fields.ts';
+import { CONTAINER_KEYS, PART_KEYS, STATE_KEYS, STATUS_KEYS, TEXT_KEYS } from './fields.ts';
+import { isLog, isSetAside } from './set-aside.ts';
+import { meaningOf, type Statuses, statusesWith } from './states.ts';
 
 export interface Entry {
   value: unknown;
   at: JsonPath;
   /** Its key, in an object keyed by ID. */
   key?: string;
+  /** For a subtask, the index of its task among the entries. */
+  parent?: number;
+  /** The key of its array, if that is not the main one. */
+  otherArray?: string;
 }
 
 /** Undefined if the document is no feature list at all. */
-export function findEntries(root: unknown): Entry[] | undefined {
+export function findEntries(root: unknown, statuses = statusesWith()): Entry[] | undefined {
+  const main = mainEntries(root);
+  const taken = new Set(main?.map((entry) => entry.value));
+  const others = inOtherArrays({ value: root, at: [] }, taken, statuses);
+  if (!main && others.length === 0) return undefined;
+  const entries: Entry[] = [];
+  const add = (entry: Entry): void => {
+    const parent = entries.push(entry) - 1;
+    for (const part of partsOf(entry)) add({ ...part, parent, otherArray: entry.otherArray });
+  };
+  for (const entry of [...(main ?? []), ...others]) add(entry);
+  return entries;
+}
+
+/**
+ * The features of every further array, such as "stretch_features", so that no copy or second plan goes unjudged.
+ * Here a status must be a known one, which leaves out the "risks" that are "mitigated".
+ */
+function inOtherArrays(holder: Entry, taken: ReadonlySet<unknown>, statuses: Statuses): Entry[] {
+  const { value, at, key } = holder;
+  if (!isCollection(value) || taken.has(value) || (key !== undefined && (isSetAside(key) || isLog(key)))) return [];
+  const isFeature = (item: unknown): boolean =>
+    isObject(item) &&
+    looksLikeFeature(item) &&
+    !isPhase(item) &&
+    ('passes' in item || STATUS_KEYS.some((name) => meaningOf(item[name], statuses)));
+  const items = Object.values(value);
+  if (items.every((item) => taken.has(item))) return [];
+  const isKeyedById = !Array.isArray(value) && at.length > 0 && items.length > 1 && items.every(looksLikeFeature);
+  const isList = (Array.isArray(value) || isKeyedById) && items.some(isFeature);
+  return children(value, at).flatMap((child) =>
+    isList && !taken.has(child.value) && looksLikeFeature(child.value) && !isPhase(child.value)
+      ? { ...child, otherArray: key }
+      : inOtherArrays(child, taken, statuses),
+  );
+}
+
+/** A phase has a name and a status too, but the features are what it holds. */
+function isPhase(value: unknown): boolean {
+  if (!isObject(value)) return false;
+  const key = containerKey(value);
+  return key === undefined
+    ? CONTAINER_KEYS.some((name) => isEmpty(value[name])) && !('passes' in value)
+    : !areOwnParts(value, key);
+}
+
+function partsOf({ value, at }: Entry): Entry[] {
+  if (!isObject(value)) return [];
+  return PART_KEYS.filter((key) => Array.isArray(value[key]))
+    .flatMap((key) => children(value[key], [...at, key]))
+    .filter((part) => looksLikeFeature(part.value));
+}
+
+function mainEntries(root: unknown): Entry[] | undefined {
   if (Array.isArray(root)) return inContainer(root, []);
   if (!isObject(root)) return undefined;
   const contained = inGroups(root, []);
@@ -80,6 +139,7 @@ function keyedById(root: JsonObject): Entry[] {
 
 function underAnyKey(root: JsonObject): Entry[] {
   return children(root, [])
+    .filter(({ key = '' }) => !isSetAside(key))
     .filter(
       ({ value }) => isCollection(value) && !looksLikeFeature(value) && Object.values(value).some(looksLikeFeature),
     )

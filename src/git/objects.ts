@@ -15,7 +15,7 @@ interface Request {
 export class ObjectStore {
   readonly #place: GitPlace;
   readonly #waiting: Request[] = [];
-  readonly #early = new Map<string, Promise<GitObject>>();
+  readonly #early = new Map<string, Promise<GitObject | undefined>>();
   #git: ChildProcessWithoutNullStreams | undefined;
   #unsent = '';
 
@@ -37,14 +37,23 @@ export class ObjectStore {
   }
 
   async read(oid: string, limit: number = LIMITS.fileBytes): Promise<GitObject> {
+    const object = await this.readIfThere(oid, limit);
+    if (object) return object;
+    throw new GateError(
+      `This clone lacks the object ${oid.slice(0, 12)}.`,
+      'fetch the history with: git fetch --unshallow',
+    );
+  }
+
+  async readIfThere(oid: string, limit: number): Promise<GitObject | undefined> {
     const early = await this.#early.get(oid);
-    if (!early || (!early.bytes && early.size <= limit)) return this.#require(oid, limit);
+    if (!early || (!early.bytes && early.size <= limit)) return this.find(oid, limit);
     return early.size <= limit ? early : { ...early, bytes: undefined };
   }
 
   /** Asks for an object ahead of its `read`, and holds it until the returned function is called. */
   readAhead(oid: string, limit: number): () => void {
-    const object = this.#require(oid, limit);
+    const object = this.find(oid, limit);
     // A failure is reported by the `read` that needs the object.
     object.catch(() => {});
     this.#early.set(oid, object);
@@ -54,15 +63,6 @@ export class ObjectStore {
   close(): void {
     this.#git?.stdin.end();
     this.#git = undefined;
-  }
-
-  async #require(oid: string, limit: number): Promise<GitObject> {
-    const object = await this.find(oid, limit);
-    if (object) return object;
-    throw new GateError(
-      `This clone lacks the object ${oid.slice(0, 12)}.`,
-      'fetch the history with: git fetch --unshallow',
-    );
   }
 
   #send(): void {

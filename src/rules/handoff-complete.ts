@@ -1,13 +1,12 @@
-import { isFilled, isTitled, sectionsOf } from '../handoff/sections.ts';
+import { filledSections } from '../handoff/sections.ts';
 import type { Rule } from './rule.ts';
 
 function gapsIn(text: string, required: readonly string[]): string[] {
   if (text.includes('\0')) return ['it is not UTF-8 text (it may be saved as UTF-16)'];
-  const sections = sectionsOf(text, required);
+  const filled = filledSections(text, required);
   return required.flatMap((name) => {
-    const found = sections.filter((section) => isTitled(section, name));
-    if (found.length === 0) return `"${name}" is missing`;
-    return found.some(isFilled) ? [] : `"${name}" is not filled in`;
+    if (!filled.has(name)) return `"${name}" is missing`;
+    return filled.get(name) ? [] : `"${name}" is not filled in`;
   });
 }
 

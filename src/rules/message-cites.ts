@@ -13,8 +13,15 @@ export const messageCites: Rule = {
   check: ({ features, needsCitation, citations }) => {
     if (!needsCitation || !citations) return [];
     if (features.newlyPassing.length > 0) {
+      const cited = features.newlyPassing
+        .filter(({ before, after }) => citations.cites(after) || (before && citations.cites(before)))
+        .map(({ after }) => after);
+      // A task and its subtasks that pass together are one piece of work, and either may be cited for it.
+      const labels = new Set(cited.map(({ label }) => label));
+      const tasks = new Set(cited.map(({ parent }) => parent));
+      const named = new Set(cited);
       const uncited = features.newlyPassing.filter(
-        ({ before, after }) => !citations.cites(after) && !(before && citations.cites(before)),
+        ({ after }) => !named.has(after) && !tasks.has(after.label) && !(after.parent && labels.has(after.parent)),
       );
       return uncited.map(({ after }) => ({
         feature: after,

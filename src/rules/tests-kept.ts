@@ -1,14 +1,7 @@
 import { clip } from '../support/text.ts';
 import { addedMarkers } from './added-lines.ts';
 import type { Rule } from './rule.ts';
-
-const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|swift|dart|exs|c|cc|cpp|sh|bats|feature)$/;
-const TEST_NAME = /[._-](?:test|spec|cy)\.\w+$|(?:^|\/)test_[^/]+$|[a-z0-9]Tests?\.\w+$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\//;
-const SUPPORT = /(?:^|\/)(?:fixtures?|helpers?|utils?|mocks?|__mocks__|support|setup|conftest|__init__)[/.]/;
-
-const isTest = (path: string): boolean =>
-  CODE.test(path) && (TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !SUPPORT.test(path)));
+import { isSource, isTest, subjectOf } from './test-files.ts';
 
 /** A skip with a condition, such as `skipIf`, still runs somewhere. */
 const MARKERS = [
@@ -27,6 +20,12 @@ const SKIP_OR_ONLY = new RegExp(
 /** Rust keeps its tests beside the code. */
 const marker = (path: string): RegExp | undefined => (isTest(path) || path.endsWith('.rs') ? SKIP_OR_ONLY : undefined);
 
+/** A test rightly goes with the source file that it is named after. */
+function lostTests(deleted: readonly string[]): string[] {
+  const subjects = new Set(deleted.filter(isSource).map(subjectOf));
+  return deleted.filter((path) => isTest(path) && !subjects.has(subjectOf(path)));
+}
+
 export const testsKept: Rule = {
   level: 'warning',
   promise: 'No test is deleted or skipped',
@@ -34,7 +33,7 @@ export const testsKept: Rule = {
   onFirstList: true,
   marker,
   check: (change) => [
-    ...change.deletedFiles.filter(isTest).map((file) => ({
+    ...lostTests(change.deletedFiles).map((file) => ({
       file,
       message: `The test file ${file} is deleted.`,
       fix: `restore it, unless what it tested is gone too. The file as it was:\n${change.hints.showEarlier(file)}`,

@@ -13,6 +13,8 @@ export interface Unreadable {
   line?: number;
   /** The file is past one of the limits, so making it smaller is the fix. */
   overLimit?: true;
+  /** The file is in a format that the gate does not read, so there is nothing to repair. */
+  unsupported?: true;
 }
 
 export interface DuplicateKey {

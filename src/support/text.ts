@@ -59,6 +59,16 @@ export function lines(text: string): string[] {
   return text.split(/\r?\n/);
 }
 
+/** As `lines`, one at a time, for a text that may have millions. */
+export function* eachLine(text: string): Generator<string> {
+  for (let start = 0; start <= text.length; ) {
+    const found = text.indexOf('\n', start);
+    const end = found === -1 ? text.length : found;
+    yield text.slice(start, found > start && text[found - 1] === '\r' ? end - 1 : end);
+    start = end + 1;
+  }
+}
+
 export function indent(text: string, spaces: number): string {
   return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
 }

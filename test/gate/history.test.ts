@@ -98,10 +98,13 @@ describe('several lists', () => {
     expect(found(repo.report('check'))).toEqual(['features-kept API-2', 'gate-intact']);
   });
 
-  test('an existing file that is added as a list is not blamed for its old passes', () => {
-    const repo = project([one], { 'old.json': [feature('O-1', { passes: true })], ...config(LIST) });
+  test('an existing file that is added as a list brings in only its passes with evidence', () => {
+    const old = [feature('O-1', { passes: true, evidence: 'ran the export: 3 rows' }), feature('O-2')];
+    const repo = project([one], { 'old.json': old, 'bad.json': [feature('B-1', { passes: true })], ...config(LIST) });
     repo.stage(config(LIST, 'old.json'));
-    expect(repo.report('check')).toMatchObject({ findings: [], total: 2 });
+    expect(repo.report('check')).toMatchObject({ findings: [], total: 3 });
+    repo.stage(config(LIST, 'bad.json'));
+    expect(found(repo.report('check'))).toContain('evidence B-1');
   });
 
   test('a mistyped path is refused', () => {

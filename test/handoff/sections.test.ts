@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { isFilled, isTitled, sectionsOf } from '../../src/handoff/sections.ts';
+import { filledSections } from '../../src/handoff/sections.ts';
 
 function stateOf(text, name = 'Next Best Step') {
-  const found = sectionsOf(text, [name]).filter((section) => isTitled(section, name));
-  if (found.length === 0) return 'missing';
-  return found.some(isFilled) ? 'filled' : 'unfilled';
+  const filled = filledSections(text, [name]);
+  if (!filled.has(name)) return 'missing';
+  return filled.get(name) ? 'filled' : 'unfilled';
 }
 
 const TITLE = '## Next Best Step\n';

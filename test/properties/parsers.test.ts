@@ -8,7 +8,7 @@ import { parseCommits } from '../../src/git/commits.ts';
 import { parseDiffs } from '../../src/git/diff.ts';
 import { parseTree } from '../../src/git/trees.ts';
 import { gainsText } from '../../src/handoff/gain.ts';
-import { isFilled, isTitled, sectionsOf } from '../../src/handoff/sections.ts';
+import { filledSections } from '../../src/handoff/sections.ts';
 import { featuresIn, listOf } from '../support/lists.ts';
 import { feature } from '../support/repo.ts';
 import { unnamed } from '../support/tables.ts';
@@ -110,8 +110,7 @@ describe('handoff text', () => {
 
   test('a section at the top is found and filled, whatever follows it', async () => {
     await holds(handoffs, (text) => {
-      const sections = sectionsOf(`# Next\n\nEdit.\n\n${text}`, ['Next']);
-      expect(sections.filter((section) => isTitled(section, 'Next')).map(isFilled)[0]).toBe(true);
+      expect(filledSections(`# Next\n\nEdit.\n\n${text}`, ['Next']).get('Next')).toBe(true);
     });
   });
 });

@@ -19,6 +19,8 @@ export interface ListSlot extends ListVersion {
   unreadable?: Unreadable;
   /** This version, or the last one that could be read. */
   readable?: ListVersion;
+  /** It has the features of the list, and a shallow clone cannot tell which is the copy. So both are judged. */
+  isTwin?: true;
 }
 
 export interface Location<List = ListSlot> {
@@ -30,7 +32,7 @@ export interface Location<List = ListSlot> {
 }
 
 /** A list that was found, with the version before it if it continues one. */
-type FoundList = Pick<ListSlot, 'path' | 'named'> & { previous: ListSlot | undefined };
+type FoundList = Pick<ListSlot, 'path' | 'named' | 'isTwin'> & { previous: ListSlot | undefined };
 
 /**
  * Finds the lists among the files of a tree or of the disk. `earlier` are the lists of the commit before.
@@ -65,7 +67,22 @@ export async function locateLists(
   const previous = earlier.find((slot) => slot.readable);
   const [best, rival] = previous && candidates.includes(previous.path) ? [previous.path] : bestLists(candidates);
   const list = best && !rival ? await listAt(best, best, previous) : await follow(previous);
-  return { lists: list ? [list] : [], missing: [], candidates };
+  const twins = earlier
+    .filter(({ isTwin, path }) => isTwin && path !== list?.path && candidates.includes(path))
+    .map((twin) => ({ path: twin.path, named: twin.named, isTwin: twin.isTwin, previous: twin }));
+  return { lists: list ? [list, ...twins] : [], missing: [], candidates };
+}
+
+/** True if the second file has most of the features of the first. */
+export async function sharesFeatures(
+  versions: ListVersions,
+  first: ListVersion | undefined,
+  second: ListVersion,
+): Promise<boolean> {
+  const titlesIn = async (version: ListVersion | undefined): Promise<string[]> =>
+    (await versions.readAll([version], DEFAULT_POLICY.statuses)).flatMap(({ features }) => features.map(titleOf));
+  const known = new Set(await titlesIn(first));
+  return (await titlesIn(second)).filter((title) => known.has(title)).length > known.size / 2;
 }
 
 const MOST_FILES_TRIED = 20;
@@ -83,12 +100,8 @@ export async function moveTarget(
   const obvious =
     arrivals.find(({ after }) => after === list.oid) ?? arrivals.find(({ path }) => nameOf(path) === nameOf(list.path));
   if (obvious) return obvious.path;
-  const titlesIn = async (version: ListVersion | undefined): Promise<string[]> =>
-    (await versions.readAll([version], DEFAULT_POLICY.statuses)).flatMap(({ features }) => features.map(titleOf));
-  const known = new Set(await titlesIn(list.readable));
   for (const { path, after = '' } of arrivals.slice(0, MOST_FILES_TRIED)) {
-    const shared = (await titlesIn({ path, oid: after })).filter((title) => known.has(title));
-    if (shared.length > known.size / 2) return path;
+    if (await sharesFeatures(versions, list.readable, { path, oid: after })) return path;
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 // What the gate knows about a tree: its policy and its lists.
 
-import { LIST_FOLDERS, LIST_NAMES } from '../../features/discover.ts';
+import { LIST_PLACES } from '../../features/discover.ts';
 import type { Feature } from '../../features/feature.ts';
 import type { FeatureList } from '../../features/read.ts';
 import { readCommit } from '../../git/commits.ts';
@@ -14,7 +14,7 @@ import { DEFAULT_POLICY, type Policy, readPolicy } from '../policy/policy.ts';
 import { filesOfTree } from './files.ts';
 import type { ListVersions } from './list-versions.ts';
 import { featuresOf } from './list-versions.ts';
-import { type ListSlot, type Location, locateLists, moveTarget } from './locate.ts';
+import { type ListSlot, type Location, locateLists, moveTarget, sharesFeatures } from './locate.ts';
 
 export interface TreeState extends Location {
   tree: string;
@@ -22,8 +22,6 @@ export interface TreeState extends Location {
   policy: Policy;
   configProblem: Unreadable | undefined;
 }
-
-const USUAL_PLACES = LIST_FOLDERS.flatMap((folder) => LIST_NAMES.map((name) => folder + name));
 
 export class States {
   /** Before the first commit. */
@@ -62,7 +60,7 @@ export class States {
     if (state.configProblem) state = (await this.#replay(commit, [CONFIG_FILE], 'any')) ?? state;
     else if (named ? state.missing.length > 0 : state.candidates.length !== 1) {
       state =
-        (await this.#replay(commit, named ?? unique([...USUAL_PLACES, ...state.candidates]), 'added-or-deleted')) ??
+        (await this.#replay(commit, named ?? unique([...LIST_PLACES, ...state.candidates]), 'added-or-deleted')) ??
         state;
     }
     const broken = state.lists.filter((list) => list.unreadable).map((list) => list.path);
@@ -115,11 +113,24 @@ export class States {
       moveTarget(this.#versions, changes, list),
     );
     const lists: ListSlot[] = [];
-    for (const { path, named, previous } of location.lists) {
+    for (const { path, named, isTwin, previous } of location.lists) {
       const oid = (await this.#repo.trees.oidOf(tree, path)) as string;
-      lists.push(await this.#inspect({ path, named, oid, readable: previous?.readable }, policy));
+      lists.push(await this.#inspect({ path, named, isTwin, oid, readable: previous?.readable }, policy));
+    }
+    if (parent === this.empty && this.#repo.shallow && lists[0]) {
+      lists.push(...(await this.#twinsOf(lists[0], tree, location.candidates, policy)));
     }
     return { ...location, lists, tree, policy, configProblem: 'cause' in own ? own : undefined };
+  }
+
+  async #twinsOf(list: ListSlot, tree: string, candidates: readonly string[], policy: Policy): Promise<ListSlot[]> {
+    const twins: ListSlot[] = [];
+    for (const path of candidates.filter((candidate) => candidate !== list.path)) {
+      const version = { path, oid: (await this.#repo.trees.oidOf(tree, path)) as string };
+      if (await sharesFeatures(this.#versions, version, list))
+        twins.push(await this.#inspect({ ...version, named: path, isTwin: true }, policy));
+    }
+    return twins;
   }
 
   async #policyIn(tree: string): Promise<Policy | Unreadable> {

@@ -4,6 +4,7 @@ import { diffTree, type TreeChange } from '../../git/diff.ts';
 import { type ChangedPath, mergeChanges, plainChanges } from './changed-paths.ts';
 import type { Gate } from './context.ts';
 import type { TreeState } from './states.ts';
+import { isSubtree } from './subtrees.ts';
 
 /** Staged content, a commit, or a whole range. */
 interface Candidate {
@@ -16,7 +17,7 @@ interface Candidate {
 
 export interface Transition {
   candidate: Candidate;
-  /** A first commit has the empty state as its parent. */
+  /** A first commit has the empty state as its parent. Another project that is merged into a folder is no parent. */
   parents: [TreeState, ...TreeState[]];
   /** Empty unless it is a merge. */
   bases: TreeState[];
@@ -35,12 +36,22 @@ export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?:
   };
   const firstDiff = async ([parent]: string[]): Promise<TreeChange[]> =>
     diffTree(repo, await treeOf(repo, parent), candidate.tree);
-  const [diff, parents] = await Promise.all([knownDiff ?? firstDiff(candidate.parents), statesAt(candidate.parents)]);
-  const state = await states.next(parents[0], candidate.tree, diff);
+  const [diff, [ours, ...others]] = await Promise.all([
+    knownDiff ?? firstDiff(candidate.parents),
+    statesAt(candidate.parents),
+  ]);
+  const state = await states.next(ours, candidate.tree, diff);
   if (candidate.sha) states.remember(candidate.sha, state);
+  const parents: Transition['parents'] = [ours];
+  const merged = candidate.parents.slice(0, 1);
+  for (const [index, side] of others.entries()) {
+    if (await isSubtree(gate, ours, side, candidate.tree, diff)) continue;
+    parents.push(side);
+    merged.push(candidate.parents[index + 1] as string);
+  }
   if (parents.length === 1) return { candidate, parents, bases: [], state, diff, paths: plainChanges(diff) };
 
-  const bases = await statesAt(await mergeBases(repo, candidate.parents));
+  const bases = await statesAt(await mergeBases(repo, merged));
   const trees = (of: readonly TreeState[]): string[] => of.map(({ tree }) => tree);
   return {
     candidate,

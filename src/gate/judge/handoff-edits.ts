@@ -1,6 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import { gainsText } from '../../handoff/gain.ts';
 import type { Change } from '../../rules/rule.ts';
+import { unique } from '../../support/collections.ts';
 import { GateError } from '../../support/errors.ts';
 import { LIMITS, megabytes } from '../../support/limits.ts';
 import { decode } from '../../support/text.ts';
@@ -14,12 +15,12 @@ export async function handoffEdits(
     const { bytes } = await repo.objects.read(oid);
     return bytes && decode(bytes);
   };
-  const deleted = handoffs.filter(({ after }) => !after).flatMap(({ before }) => before);
+  const deleted = handoffs.filter(({ after, isFile }) => !after && isFile).flatMap(({ before }) => before);
   const edits: Change['handoff']['edits'] = [];
   for (const { path, before, after, move, isFile } of handoffs) {
     if (!after || !isFile) continue;
     // Text that only moves from one handoff to another is not new.
-    const sources = before.length > 0 ? before : [...deleted, ...(move?.before ?? [])];
+    const sources = unique([...before, ...deleted, ...(move?.before ?? [])]);
     const [text, ...earlier] = await Promise.all([after, ...sources].map(textOf));
     if (text === undefined) {
       throw new GateError(

@@ -1,12 +1,14 @@
 // What a transition does to the feature lists.
 import type { ValidateFunction } from 'ajv';
 import { diffFeatures, type FeatureDiff } from '../../features/diff.ts';
-import { isArchived } from '../../features/discover.ts';
-import type { Feature } from '../../features/feature.ts';
+import { isArchived, listRank } from '../../features/discover.ts';
+import { realEvidence } from '../../features/evidence.ts';
+import { type Feature, isPassing } from '../../features/feature.ts';
 import { pairMerge } from '../../features/merge.ts';
 import { type Pair, type Pairing, pairFeatures } from '../../features/pair.ts';
 import { type ListProblem, newProblems } from '../../features/problems.ts';
-import type { FeatureList } from '../../features/read.ts';
+import { isBelow, proofLevel } from '../../features/proof-record.ts';
+import { type FeatureList, fixFor } from '../../features/read.ts';
 import { unique } from '../../support/collections.ts';
 import { GateError } from '../../support/errors.ts';
 import { CONFIG_FILE } from '../../support/file-names.ts';
@@ -47,8 +49,12 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
     policy.lists === transition.state.policy.lists
       ? transition.state
       : await gate.states.next(parents[0], transition.state.tree, diff, policy);
-  const read = async (earlier: TreeState): Promise<FeatureList[]> =>
-    gate.versions.readAll(await counterparts(gate, earlier, state, transition, policy), policy.statuses);
+  const read = async (earlier: TreeState): Promise<FeatureList[]> => {
+    const versions = await counterparts(gate, earlier, state, transition, policy);
+    const found = await gate.versions.readAll(versions, policy.statuses);
+    const wasJudged = ({ path }: FeatureList): boolean => earlier.lists.some((list) => list.readable?.path === path);
+    return earlier.lists.length === 0 ? found : found.map((list) => (wasJudged(list) ? list : unjudged(list, policy)));
+  };
   const lists = await gate.states.listsIn(state, policy);
   const sides: FeatureList[][] = [];
   // Most commits leave the lists alone.
@@ -76,6 +82,7 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
     features,
     findProblems: async () => [
       ...unreadableLists(transition, state, options.blockWhileBroken),
+      ...(await rivalLists(gate, parents, state, policy)),
       ...(untouched ? [] : newProblems(lists, sides, features, await schemaInForce(gate, transition, policy))),
     ],
   };
@@ -104,6 +111,20 @@ async function counterparts(
   return versions;
 }
 
+/**
+ * A list that joins others lay outside the gate, where anything could be written into it. Only a pass with evidence
+ * is taken over, and its proof record is left out here so that it counts as new, and is checked.
+ */
+function unjudged(list: FeatureList, { config }: Policy): FeatureList {
+  const features = list.features.map((feature): Feature => {
+    if (!isPassing(feature)) return feature;
+    const stands =
+      realEvidence(feature.evidence).length > 0 && !isBelow(proofLevel(feature), config?.proof?.require ?? 'claimed');
+    return { ...feature, proof: undefined, ...(stands ? {} : { state: 'open', evidence: undefined }) };
+  });
+  return { ...list, features };
+}
+
 /** Within a range a feature may be reopened, given more criteria and passed again. */
 function withReopenings(pairing: Pairing, isReopened: (pair: Pair) => boolean): Pairing {
   const reopened = (feature: Feature): Feature => ({ ...feature, state: 'open', evidence: undefined });
@@ -124,10 +145,7 @@ function unreadableLists({ parents, paths }: Transition, state: TreeState, block
       (wasBroken && !blockWhileBroken && earlier.some((list) => list.path === path && list.unreadable))
     )
       return [];
-    const fix = unreadable.overLimit
-      ? 'split it into several lists, or archive what is finished'
-      : 'repair it and save it as UTF-8 JSON, keeping every feature';
-    return { list: path, line: unreadable.line, message: unreadable.cause, fix };
+    return { list: path, line: unreadable.line, message: unreadable.cause, fix: fixFor(unreadable) };
   });
   const blamed = state.lists.length > 0 && (blockWhileBroken || paths.some(({ path }) => path === CONFIG_FILE));
   const missing = (blamed ? state.missing : [])
@@ -138,6 +156,37 @@ function unreadableLists({ parents, paths }: Transition, state: TreeState, block
       fix: 'add the file, or take it out of "featureLists"',
     }));
   return [...broken, ...missing];
+}
+
+/** Only history says which of two lists came first. Without it, as in a shallow clone, the better name would win. */
+async function rivalLists(
+  { repo, versions }: Gate,
+  parents: readonly TreeState[],
+  { candidates, tree }: TreeState,
+  policy: Policy,
+): Promise<ListProblem[]> {
+  const known = parents[0]?.lists.find((list) => list.readable)?.path ?? '';
+  const arrived = candidates.filter(
+    (path) =>
+      path !== known &&
+      (listRank(path) ?? Infinity) <= (listRank(known) ?? Infinity) &&
+      !parents.some((parent) => parent.candidates.includes(path)),
+  );
+  if (!known || arrived.length === 0 || !(await repo.trees.oidOf(tree, known))) return [];
+  const problems: ListProblem[] = [];
+  for (const path of arrived) {
+    const [rival] = await versions.readAll(
+      [{ path, oid: (await repo.trees.oidOf(tree, path)) as string }],
+      policy.statuses,
+    );
+    if (!rival) continue;
+    problems.push({
+      list: path,
+      message: `could be taken for the feature list, which is ${known}`,
+      fix: `delete it, or move ${known} there; to keep both, name the lists under "featureLists" in ${CONFIG_FILE}`,
+    });
+  }
+  return problems;
 }
 
 /** From the parent, unless the change to it was accepted. */

@@ -1,12 +1,10 @@
 // Finds the changed files that hold a line some rule looks for.
 
-import type { Repository } from '../../git/repository.ts';
 import type { Change, Rule } from '../../rules/rule.ts';
 import { isDefined } from '../../support/collections.ts';
-import { decode } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
+import type { FileScanner } from './file-scanner.ts';
 
-const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
 const FILES_AT_ONCE = 64;
 
 const VENDORED = /(?:^|\/)(?:node_modules|vendor|third_party|site-packages)\//;
@@ -21,15 +19,11 @@ export function isScanned({ path, isFile, after }: Pick<ChangedPath, 'path' | 'i
 }
 
 export async function markedFiles(
-  repo: Repository,
+  scanner: FileScanner,
   changes: readonly ChangedPath[],
   applied: readonly Rule[],
 ): Promise<Change['markedFiles']> {
   const rules = applied.filter((rule) => rule.marker);
-  const textOf = async (oid: string): Promise<string> => {
-    const { bytes } = await repo.objects.read(oid, LARGEST_SCANNED_FILE);
-    return !bytes || bytes.includes(0) ? '' : decode(bytes);
-  };
   const scan = async ({
     path,
     before,
@@ -38,9 +32,11 @@ export async function markedFiles(
   }: ChangedPath): Promise<Change['markedFiles'][number] | undefined> => {
     const earlier = move?.before ?? before;
     if (earlier.includes(after)) return undefined;
-    const text = await textOf(after);
+    const text = (await scanner.text(path, after)) ?? '';
     if (!rules.some((rule) => rule.marker?.(path)?.test(text))) return undefined;
-    return { path, after: text, before: (await Promise.all(earlier.map(textOf))).join('\n') };
+    const texts = await Promise.all(earlier.map((oid) => scanner.text(path, oid)));
+    // Without the earlier text, nobody can say that this change added the line.
+    return texts.every(isDefined) ? { path, after: text, before: texts.join('\n') } : undefined;
   };
   const files = rules.length > 0 ? changes.filter(isScanned) : [];
   const marked: Change['markedFiles'] = [];

@@ -1,0 +1,27 @@
+// Reads the project's own files for the rules that look into them.
+import type { Repository } from '../../git/repository.ts';
+import { decode } from '../../support/text.ts';
+
+export const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
+
+export class FileScanner {
+  /** The paths of the files that the clone lacks. */
+  readonly missing = new Set<string>();
+  readonly #repo: Repository;
+  readonly #mayLackFiles: boolean;
+
+  /** With `mayLackFiles`, a missing file is noted. Without it, it is an error. */
+  constructor(repo: Repository, mayLackFiles: boolean) {
+    this.#repo = repo;
+    this.#mayLackFiles = mayLackFiles;
+  }
+
+  /** Empty for a binary or very large file, and undefined for one that the clone lacks. */
+  async text(path: string, oid: string): Promise<string | undefined> {
+    const { objects } = this.#repo;
+    const object = await objects[this.#mayLackFiles ? 'readIfThere' : 'read'](oid, LARGEST_SCANNED_FILE);
+    if (object) return !object.bytes || object.bytes.includes(0) ? '' : decode(object.bytes);
+    this.missing.add(path);
+    return undefined;
+  }
+}
