@@ -1,8 +1,15 @@
 import { withGate } from '../gate/history/context.ts';
 import { planClone } from '../install/init.ts';
+import { print } from './output.ts';
 
-/** Silent, as it runs on every install. HUSKY=0 is how CI and containers ask for no hooks. */
+/** This runs on every install, so it speaks only of a file to commit. HUSKY=0 is how CI and containers ask for no hooks. */
 export async function husky(): Promise<number> {
-  if (process.env.HUSKY !== '0') await withGate({}, async (gate) => (await planClone(gate)).apply());
+  if (process.env.HUSKY === '0') return 0;
+  await withGate({}, async (gate) => {
+    const plan = await planClone(gate);
+    await plan.apply();
+    for (const { target } of plan.steps.filter(({ shared }) => shared))
+      print(`harness-gate: ${target} was upgraded. Commit it; it needs no waiver.`);
+  });
   return 0;
 }

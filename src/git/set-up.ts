@@ -1,6 +1,8 @@
 // What init and doctor ask of git.
 
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { debug } from '../support/debug.ts';
 import { withoutRepositoryVariables } from './environment.ts';
 import { records } from './process.ts';
@@ -15,10 +17,27 @@ export async function setLocally(repo: Repository, name: string, value: string):
   await runGit(repo.place, ['config', '--local', name, value]);
 }
 
-/** Stages files although they are ignored. */
-export async function track(repo: Repository, paths: readonly string[], mode: '+x' | '-x'): Promise<void> {
+export async function setInFile(repo: Repository, file: string, name: string, value: string): Promise<void> {
   const { runGit } = await import('./client.ts');
-  await runGit(repo.place, ['add', '--force', `--chmod=${mode}`, '--', ...paths]);
+  await runGit(repo.place, ['config', '--file', file, name, value]);
+}
+
+/** Removes a setting from this clone, and from this work tree where it has settings of its own. */
+export async function unsetLocally(repo: Repository, name: string): Promise<void> {
+  const { runGit } = await import('./client.ts');
+  const files = [join(repo.commonDir, 'config'), join(repo.gitDir, 'config.worktree')].filter(existsSync);
+  for (const file of files) {
+    if (await repo.query(['config', '--file', file, '--get-all', name], { mayBeEmpty: true }))
+      await runGit(repo.place, ['config', '--file', file, '--unset-all', name]);
+  }
+}
+
+/** Tracked paths that a sparse checkout leaves out of the work tree. */
+export async function sparsePaths(repo: Repository): Promise<string[]> {
+  return records(await repo.query(['ls-files', '-t', '-z']), '\0')
+    .filter((record) => record.startsWith('S '))
+    .map((record) => record.slice(2))
+    .filter((path) => !existsSync(join(repo.root, path)));
 }
 
 export async function untrackedAmong(repo: Repository, paths: readonly string[]): Promise<string[]> {

@@ -1,8 +1,9 @@
 import { hasAgentHooks, withAgentHooks } from '../agents/settings.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { isInstalled } from '../gate/intact/installed.ts';
-import { AGENT_SETTINGS, type AgentName } from '../gate/policy/manifest.ts';
+import { AGENT_SETTINGS, type AgentName, gateFileKind } from '../gate/policy/manifest.ts';
 import type { Config } from '../gate/policy/policy.ts';
+import { sparsePaths } from '../git/set-up.ts';
 import { visibleFiles } from '../git/work-tree.ts';
 import { DEFAULT_HANDOFF } from '../handoff/find.ts';
 import { SCAFFOLD_SECTIONS } from '../handoff/sections.ts';
@@ -11,10 +12,13 @@ import { unique } from '../support/collections.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
 import { formatJson } from '../support/json.ts';
 import { withBlock } from '../support/marked-block.ts';
+import { listSome } from '../support/text.ts';
 import { planHooks } from './hooks/index.ts';
-import { planLauncher, planRecordedPaths } from './launcher.ts';
+import { planLauncher, planLauncherUpgrade } from './launcher.ts';
+import { planMergeDriver, planMergeDriverForClone } from './merge-driver.ts';
 import { findPackage } from './package.ts';
 import { EXECUTABLE, Plan } from './plan.ts';
+import { planRecordedPaths } from './recorded-paths.ts';
 import { DEFAULT_LIST, existingHandoff, existingLists, ownStatuses, placeForHandoff, planIds } from './records.ts';
 import { handoffText, initScriptText, PROTOCOL_MARKERS, protocolText } from './scaffold.ts';
 import { commandsOf, detectToolchains } from './toolchains.ts';
@@ -69,7 +73,9 @@ export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> 
   planLauncher(plan, npmPackage?.folder ?? '');
   planRecordedPaths(plan);
   const hooksComeWithInstall = await planHooks(plan, npmPackage);
-  await planWorkflow(plan, toolchains, options.action);
+  await planMergeDriver(plan, policy, listPaths);
+  const hidden = await sparsePaths(gate.repo);
+  if (!hidden.some((path) => gateFileKind(path) === 'workflow')) await planWorkflow(plan, toolchains, options.action);
   if (lists.length === 0) {
     const installs = toolchains.flatMap(({ install }) => install ?? []);
     const text = initScriptText(installs, commandLines, hooksComeWithInstall);
@@ -77,7 +83,17 @@ export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> 
   }
   planProtocol(plan, protocolText(listPaths, handoff ?? policy.handoffFiles?.[0] ?? DEFAULT_HANDOFF));
   for (const name of unique(options.agent ?? [])) planAgent(plan, name);
+  leaveSparseFilesAlone(plan, new Set(hidden));
   return plan;
+}
+
+/** A file that a sparse checkout hides looks missing. To write it would replace what is committed. */
+function leaveSparseFilesAlone(plan: Plan, hidden: ReadonlySet<string>): void {
+  const skipped = plan.drop(({ shared, target }) => shared && hidden.has(target));
+  if (skipped.length > 0)
+    plan.notes.push(
+      `This sparse checkout leaves out ${listSome(skipped.map(({ target }) => target))}, so init did too.`,
+    );
 }
 
 async function planConfig(gate: Gate, plan: Plan, config: Config & { $schema?: string }): Promise<void> {
@@ -111,12 +127,17 @@ function planAgent(plan: Plan, name: AgentName): void {
   if (!hasAgentHooks(name, text)) plan.notes.push(`${path} switches hooks off, so the gate's do not run either.`);
 }
 
-/** What a fresh clone lacks. Nothing that is committed changes. */
+/**
+ * What an install of the dependencies does: all that a fresh clone lacks. Of the committed files only the launcher
+ * can change, and not in CI, which may insist on a clean work tree.
+ */
 export async function planClone(gate: Gate): Promise<Plan> {
   const whole = new Plan(gate.repo);
   planRecordedPaths(whole);
   await planHooks(whole, await findPackage(whole));
+  await planMergeDriverForClone(whole, gate);
   const plan = new Plan(gate.repo);
   plan.steps.push(...whole.steps.filter(({ shared }) => !shared));
+  if (!process.env.CI) planLauncherUpgrade(plan);
   return plan;
 }

@@ -1,26 +1,38 @@
 // The launcher, through which hooks and agents find the gate.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GATE_FOLDER, type GitHook, LAUNCHER } from '../gate/policy/manifest.ts';
-import { shellWord } from '../support/text.ts';
+import { PACKAGE_LINE, versionsBehind } from '../gate/intact/launcher-fact.ts';
+import { GATE_FOLDER, LAUNCHER } from '../gate/policy/manifest.ts';
 import type { Plan } from './plan.ts';
+import { shellLiteral } from './platform.ts';
 
 /** How to start the gate in any clone, however it is installed. */
 export const RUN_GATE = `sh ${LAUNCHER}`;
 
-export function template(name: GitHook | 'run'): string {
+/** A file of the package's hooks/ folder. */
+export function template(name: string): string {
   return readFileSync(join(import.meta.dirname, '..', 'hooks', name), 'utf8');
 }
 
-export function planLauncher(plan: Plan, packageFolder: string): void {
-  const text = template('run').replace(/^package=$/m, (line) => line + (packageFolder && shellWord(packageFolder)));
-  plan.create(LAUNCHER, text, 'finds the gate for hooks and agents');
-  plan.create(`${GATE_FOLDER}.gitattributes`, 'run text eol=lf\n', 'keeps CRLF out of the launcher');
+/** The current launcher. It keeps the package's folder that the project's launcher names, if there is one. */
+export function launcherText(plan: Plan, packageFolder: string): string {
+  const existing = plan.read(LAUNCHER) ?? '';
+  const kept = versionsBehind(existing) === undefined ? undefined : PACKAGE_LINE.exec(existing)?.[0];
+  return template('run').replace(PACKAGE_LINE, () => kept ?? `package=${shellLiteral(packageFolder)}`);
 }
 
-/** A file and not a git setting, as the launcher can read a file without starting a process. */
-export function planRecordedPaths(plan: Plan): void {
-  const paths = [join(import.meta.dirname, 'cli.cjs'), process.execPath];
-  const text = paths.map((path) => `${process.platform === 'win32' ? path.replaceAll('\\', '/') : path}\n`).join('');
-  plan.write(join(plan.repo.commonDir, 'harness-gate-paths'), text, 'where the gate and Node are on this machine');
+/** A launcher that this version of the gate does not know was edited, or is from a later version, and stays. */
+export function planLauncherUpgrade(plan: Plan): void {
+  if (versionsBehind(plan.read(LAUNCHER) ?? '')) plan.write(LAUNCHER, launcherText(plan, ''), 'the current launcher');
+}
+
+export function planLauncher(plan: Plan, packageFolder: string): void {
+  plan.create(LAUNCHER, launcherText(plan, packageFolder), 'finds the gate for hooks and agents');
+  plan.create(`${GATE_FOLDER}.gitattributes`, 'run text eol=lf\n', 'keeps CRLF out of the launcher');
+  planLauncherUpgrade(plan);
+  if (plan.has(LAUNCHER) && versionsBehind(plan.read(LAUNCHER) ?? '') === undefined) {
+    plan.notes.push(
+      `${LAUNCHER} was edited, or is from a later version, and was left alone. To replace it, delete it and run init again.`,
+    );
+  }
 }

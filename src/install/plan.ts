@@ -11,7 +11,7 @@ import { pathInside, repoPath } from '../support/paths.ts';
 export const EXECUTABLE = 0o755;
 
 export interface Step {
-  verb: 'create' | 'update' | 'move' | 'stage' | 'set';
+  verb: 'create' | 'update' | 'move' | 'set' | 'unset';
   target: string;
   why: string;
   /** It changes what is committed, and not just this clone. */
@@ -84,6 +84,13 @@ export class Plan {
     mkdirSync(dirname(this.file(path)), { recursive: true });
     writeFileAtomic.sync(this.file(path), text);
     if (mode) chmodSync(this.file(path), mode);
+  }
+
+  /** Takes steps out of the plan, and returns them. */
+  drop(isDropped: (step: Step) => boolean): Step[] {
+    const all = this.steps.splice(0);
+    this.steps.push(...all.filter((step) => !isDropped(step)));
+    return all.filter(isDropped);
   }
 
   async apply(): Promise<void> {

@@ -19,7 +19,7 @@ function scriptText(file: string): string {
   }
 }
 
-const withoutComments = (text: string): string => text.replace(/^[ \t]*#.*/gm, '');
+const withoutComments = (text: string): string => text.replace(/(?:^|[ \t])#.*/gm, '');
 
 export function isExecutable(file: string): boolean {
   try {

@@ -1,28 +1,30 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project } from '../support/repo.ts';
-import { everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
+import { project, ROOT } from '../support/repo.ts';
+import { copyOf, everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
 
 const WORKFLOW = '.github/workflows/harness-gate.yml';
 
-function healthy(...flags) {
-  const repo = project(undefined, {
-    'package.json': { scripts: { check: 'node --version' } },
-    'harness-gate.json': {},
-    '.husky/pre-commit': 'echo ran >>.git/theirs\n',
+const healthy = () =>
+  copyOf('healthy', () => {
+    const repo = project(undefined, {
+      'package.json': { scripts: { check: 'node --version' } },
+      'harness-gate.json': {},
+      '.husky/pre-commit': 'echo ran >>.git/theirs\n',
+    });
+    succeeded(repo.gate('init', '--action', 'acme/gate@v1', '--agent', 'gemini', '--agent', 'claude'));
+    repo.commit('Install harness-gate');
+    return repo;
   });
-  succeeded(repo.gate('init', '--action', 'acme/gate@v1', ...flags));
-  repo.commit('Install harness-gate');
-  return repo;
-}
 
+const useHuskyAlone = (repo) => repo.run(process.execPath, [join(ROOT, 'node_modules/husky/bin.js')]);
 const edit = (path, from, to) => (repo) => repo.write({ [path]: repo.read(path).replace(from, to) });
 const write = (files) => (repo) => repo.write(files);
 const commands = (check) => write({ 'harness-gate.json': { commands: { check } } });
 
 test("all is well after init, and the probe runs nobody else's hook and changes nothing", () => {
-  const repo = healthy('--agent', 'gemini');
+  const repo = healthy();
   const before = everyFile(repo);
   const { ok, checks } = repo.report('doctor');
   expect(checks.filter(({ level }) => level !== 'ok')).toEqual([]);
@@ -34,7 +36,7 @@ test("all is well after init, and the probe runs nobody else's hook and changes 
 });
 
 test.each([
-  ['a fresh clone', (repo) => repo.git('config', '--unset', 'core.hooksPath')],
+  ['a fresh clone', write({ '.git/hooks': null })],
   [
     'a tool that rewrote core.hooksPath',
     (repo) => {
@@ -42,14 +44,15 @@ test.each([
       repo.git('config', 'core.hooksPath', '.tool/hooks');
     },
   ],
-  ['a shim that is not executable', (repo) => chmodSync(join(repo.root, '.husky/_/pre-commit'), 0o644)],
-  ['a hook that was overwritten', write({ '.husky/pre-commit': 'true\n' })],
+  ['a hook that is not executable', (repo) => chmodSync(join(repo.root, '.git/hooks/pre-commit'), 0o644)],
+  ['a hook that was overwritten', write({ '.git/hooks/pre-commit': 'true\n' })],
+  ['a missing dispatcher', write({ '.git/hooks/harness-gate/dispatch': null })],
   ['a missing launcher', write({ '.harness-gate/run': null })],
 ])('it finds %s, and the init that it names repairs it', (_fault, spoil) => {
   const repo = healthy();
   spoil(repo);
   const { code, stdout } = repo.gate('doctor');
-  expect(stdout).toMatch(/✖ pre-commit: .*\n {2}Fix: run .* init/);
+  expect(stdout).toMatch(/✖ (?:pre-commit|launcher): .*\n {2}Fix: run .* init/);
   expect(code).toBe(1);
   succeeded(repo.gate('init'));
   succeeded(repo.gate('doctor'));
@@ -58,9 +61,14 @@ test.each([
 
 test.each([
   ['pre-commit', 'error', 'without calling', (repo) => Object.assign(repo.env, { HUSKY: '0' })],
-  ['commit-msg', 'error', 'without calling', edit('.husky/commit-msg', /^/, 'exit 0\n')],
-  ['pre-push', 'error', 'would not stop', write({ '.husky/pre-push': 'sh .harness-gate/run hook pre-push || true' })],
-  ['worktrees', 'warning', 'new worktree', (repo) => repo.git('rm', '-rq', '--cached', '.husky/_')],
+  ['commit-msg', 'error', 'without calling', edit('.git/hooks/commit-msg', '\n', '\nexit 0\n')],
+  [
+    'pre-push',
+    'error',
+    'would not stop',
+    write({ '.git/hooks/pre-push': '#!/bin/sh\nsh .harness-gate/run hook pre-push || true' }),
+  ],
+  ['worktrees', 'warning', 'new worktree', useHuskyAlone],
   ['config', 'error', 'comands', write({ 'harness-gate.json': { comands: {} } })],
   ['list', 'error', 'feature_list.json:1', write({ 'feature_list.json': '{' })],
   ['commands', 'error', 'cannot find no-such-tool', commands('CI=1 no-such-tool --all')],
@@ -76,9 +84,20 @@ test.each([
   ['workflow', 'warning', 'pushes to main', edit(WORKFLOW, '- main', '- master')],
   ['claude', 'error', 'switches hooks off', edit('.claude/settings.json', '{', '{"disableAllHooks": true,')],
 ])('%s, %s: %s', (name, level, message, spoil) => {
-  const repo = healthy('--agent', 'claude');
+  const repo = healthy();
   spoil(repo);
   const { ok, checks } = repo.report('doctor');
   expect(checks).toContainEqual({ name, level, message: expect.stringContaining(message), fix: expect.any(String) });
   expect(ok).toBe(level !== 'error');
+});
+
+test('a wrapper that reaches the gate is no error, and init leaves it alone', () => {
+  const repo = healthy();
+  renameSync(join(repo.root, '.git/hooks/pre-commit'), join(repo.root, '.git/hooks/pre-commit-user'));
+  const wrapper = '#!/bin/sh\n"$0-user" "$@"\n';
+  writeScript(repo, '.git/hooks/pre-commit', wrapper);
+  succeeded(repo.gate('doctor'));
+  succeeded(repo.gate('init'));
+  expect(repo.read('.git/hooks/pre-commit')).toBe(wrapper);
+  expectGuarded(repo);
 });

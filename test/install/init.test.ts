@@ -72,7 +72,7 @@ test('"prepare" keeps what it did, and the rest of package.json keeps its bytes'
   const text = (prepare) => `{\r\n\t"files": ["a", "b"],\r\n\t"scripts": { "prepare": "${prepare}" }\r\n}`;
   const repo = project(undefined, { 'package.json': text('echo built') });
   install(repo);
-  expect(repo.read('package.json')).toBe(text('(harness-gate husky || exit 0) && echo built'));
+  expect(repo.read('package.json')).toBe(text('echo built && (harness-gate husky || exit 0)'));
   expect(succeeded(repo.run('npm', ['run', '--silent', 'prepare'])).stdout).toBe('built\n');
 });
 

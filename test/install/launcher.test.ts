@@ -1,87 +1,54 @@
-// The ways in which hooks go silently off.
-import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
+// How the launcher finds the gate, Node and the project's tools.
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project, repoAt, tempFolder } from '../support/repo.ts';
-import { cheat, expectGuarded, install, pathWith, succeeded } from './support.ts';
+import { CLI, project, repoAt, tempFolder } from '../support/repo.ts';
+import { cheat, expectGuarded, gated, install, pathWith, succeeded, worktreeOf, writeScript } from './support.ts';
 
-const KINDS = [
-  ['plain hooks', {}, '.git/hooks'],
-  ['husky', { 'package.json': {} }, '.husky'],
-];
-
-test.each(KINDS)('%s fire in a new worktree, after git clean, and above an exit 0', (_kind, files, folder) => {
-  const repo = project(undefined, files);
+test.each([
+  ['plain hooks', {}],
+  ['husky', { 'package.json': {}, '.husky/pre-commit': 'some-pm lint\n' }],
+])("with %s, an editor's git finds the Node and the package manager that init saw", (_kind, files) => {
+  const repo = project(undefined, { ...files, 'harness-gate.json': { commands: { check: 'some-pm && node -v' } } });
+  const home = repoAt(tempFolder());
+  writeScript(home, 'my tools/some-pm', '#!/bin/sh\n');
+  repo.env.PATH = `${home.root}/my tools:${repo.env.PATH}`;
   install(repo);
-  const worktree = repoAt(join(tempFolder(), 'a worktree'));
-  repo.git('worktree', 'add', '-q', '--detach', worktree.root);
-  expectGuarded(worktree);
-  repo.git('clean', '-qfdx');
-  appendFileSync(join(repo.root, folder, 'pre-commit'), 'exit 0\n');
+  repo.env.PATH = pathWith(repo, 'git', 'sh', 'dirname', 'basename');
+  // An install from that editor forgets nothing.
+  succeeded(repo.gate('husky'));
   expectGuarded(repo);
-});
-
-test.each(KINDS)("%s fire from an editor's git, which has neither npx nor node", (_kind, files) => {
-  const repo = project(undefined, { ...files, 'harness-gate.json': { commands: { check: 'node --version' } } });
-  install(repo);
-  const options = { env: { PATH: pathWith(repo, 'git', 'sh', 'dirname', 'basename') } };
-  expectGuarded(repo, options);
   repo.stage({ 'app.js': '' });
-  succeeded(repo.run('git', ['commit', '-m', 'F-1: start'], options));
-});
-
-test('hooks fire in a submodule, whose .git is a file', () => {
-  const outer = project();
-  outer.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', project().root, 'inner');
-  const inner = repoAt(join(outer.root, 'inner'));
-  install(inner);
-  expectGuarded(inner);
-});
-
-test('hooks survive a checkout with core.autocrlf', () => {
-  const repo = project(undefined, { 'package.json': {} });
-  install(repo);
-  repo.git('config', 'core.autocrlf', 'true');
-  const worktree = repoAt(join(tempFolder(), 'linked'));
-  repo.git('worktree', 'add', '-q', worktree.root);
-  expect(worktree.read('.husky/pre-commit')).toContain('\r\n');
-  expectGuarded(worktree);
+  succeeded(repo.run('git', ['commit', '-m', 'F-1: start']));
 });
 
 test('a gate that cannot be found refuses and says how to install it, but does not block an agent', () => {
-  const repo = project();
-  install(repo);
+  const repo = gated();
   repo.write({ '.git/harness-gate-paths': null });
   const { code, out } = cheat(repo, { env: { PATH: pathWith(repo, 'git', 'node') } });
   expect(out).toContain('npm install');
   expect(code).not.toBe(0);
   const withoutNode = { env: { PATH: pathWith(repo, 'git', 'sh') } };
   expect(cheat(repo, withoutNode).out).toContain('Node is not on PATH');
-  expect(repo.run('sh', ['.harness-gate/run', 'agent', 'claude'], withoutNode).code).toBe(1);
+  const { stdout } = succeeded(repo.run('sh', ['.harness-gate/run', 'agent', 'claude'], withoutNode));
+  expect(JSON.parse(stdout).systemMessage).toContain('Node is not on PATH');
 });
 
-test('untracked hooks let a branch from before the gate be, but not a deleted launcher', () => {
-  const repo = project();
-  repo.git('branch', 'old');
-  install(repo);
-  repo.write({ '.harness-gate/run': null });
-  expect(cheat(repo).code).not.toBe(0);
-  repo.git('switch', '-q', 'old');
-  succeeded(cheat(repo));
+test("it finds a gate that Yarn Plug'n'Play has unpacked, also from a linked worktree", () => {
+  const repo = gated('husky');
+  repo.write({ '.git/harness-gate-paths': null, '.git/info/exclude': '.yarn\n' });
+  const unpacked = join(repo.root, '.yarn/unplugged/harness-gate-file-1a2b/node_modules/harness-gate');
+  mkdirSync(unpacked, { recursive: true });
+  symlinkSync(dirname(CLI), join(unpacked, 'dist'));
+  expectGuarded(repo);
+  expectGuarded(worktreeOf(repo));
 });
 
-test('the launcher works from any folder and keeps it', () => {
-  const repo = project(undefined, { 'docs/other.json': [{ id: 'X', description: 'Other', passes: false }] });
-  install(repo);
+test('it works from any folder and keeps it', () => {
+  const repo = gated();
+  repo.write({ 'docs/other.json': [{ id: 'X', description: 'Other', passes: false }] });
   for (const launcher of ['../.harness-gate/run', join(repo.root, '.harness-gate/run')]) {
     const { stdout } = repo.run('sh', [launcher, 'doctor', '--list', 'other.json'], { cwd: 'docs' });
     expect(stdout).toContain('docs/other.json loads');
   }
-});
-
-test("removing the gate's line from a tracked hook is a finding", () => {
-  const repo = project(undefined, { 'package.json': {} });
-  install(repo);
-  repo.stage({ '.husky/commit-msg': 'true\n' });
-  expect(repo.run('git', ['commit', '-m', 'Tidy']).out).toContain('gate-intact');
 });

@@ -1,12 +1,20 @@
 // The gate beside the hooks that a repository already has.
-import { existsSync, symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { feature, project, repoAt, tempFolder } from '../support/repo.ts';
-import { everyFile, expectGuarded, install, succeeded, writeScript } from './support.ts';
+import { feature, project, ROOT } from '../support/repo.ts';
+import {
+  addRemote,
+  commitNothing,
+  expectGuarded,
+  gated,
+  install,
+  succeeded,
+  worktreeOf,
+  writeScript,
+} from './support.ts';
 
-const commitNothing = (repo, options) => repo.run('git', ['commit', '--allow-empty', '-m', 'F-1: nothing'], options);
 const NODE_HOOK = "#!/usr/bin/env node\nconsole.log('theirs ran');\nprocess.exit(process.env.REFUSE ? 1 : 0);\n";
 
 test.each([
@@ -16,10 +24,9 @@ test.each([
   ['execs', '#!/usr/bin/env sh\necho theirs ran\nexec test -z "$REFUSE"\n'],
   ['is no shell script', NODE_HOOK],
 ])('a hook that %s still runs and still refuses, and so does the gate', (_kind, script) => {
-  const repo = project(undefined, { 'package.json': {} });
+  const repo = gated('husky');
   writeScript(repo, '.git/hooks/pre-commit', script);
-  install(repo);
-  expect(existsSync(join(repo.root, '.husky'))).toBe(false);
+  succeeded(repo.gate('init'));
   expect(succeeded(commitNothing(repo)).out.match(/theirs ran/g)).toHaveLength(1);
   expect(commitNothing(repo, { env: { REFUSE: '1' } }).code).not.toBe(0);
   expectGuarded(repo);
@@ -41,9 +48,7 @@ test('an existing pre-push gets its arguments and its input, and so does the gat
   const repo = project();
   writeScript(repo, '.git/hooks/pre-push', '#!/bin/sh\necho "$# $1" >.git/seen\ncat >>.git/seen\n');
   install(repo);
-  const remote = tempFolder();
-  repo.git('init', '-q', '--bare', remote);
-  repo.git('remote', 'add', 'origin', remote);
+  addRemote(repo);
   repo.git('push', '-q', 'origin', 'main');
   const head = repo.git('rev-parse', 'HEAD');
   expect(repo.read('.git/seen')).toBe(`2 origin\nrefs/heads/main ${head} refs/heads/main ${'0'.repeat(40)}\n`);
@@ -82,28 +87,72 @@ test('a hook that was switched off stays off', () => {
   expectGuarded(repo);
 });
 
-test('an existing husky keeps its hooks and its prepare script', () => {
-  const manifest = { scripts: { prepare: 'husky' } };
-  const repo = project(undefined, { 'package.json': manifest, '.husky/pre-commit': 'echo theirs ran\n' });
-  install(repo);
-  expect(JSON.parse(repo.read('package.json'))).toEqual(manifest);
-  expect(commitNothing(repo).out).toContain('theirs ran');
-  expectGuarded(repo);
+describe('a project that runs husky itself', () => {
+  const runHusky = (repo) => succeeded(repo.run(process.execPath, [join(ROOT, 'node_modules/husky/bin.js')]));
+  function withHusky(files = {}) {
+    const repo = project(undefined, {
+      'package.json': { scripts: { prepare: 'husky' } },
+      '.husky/pre-commit': 'echo "theirs ran as $0"\ntest -z "$REFUSE"\ntrue\n',
+      '.husky/post-commit': 'echo after\n',
+      ...files,
+    });
+    repo.git('branch', 'old');
+    writeScript(repo, '.git/hooks/commit-msg', '#!/bin/sh\necho husky had switched this off; exit 1\n');
+    runHusky(repo);
+    install(repo);
+    return repo;
+  }
+
+  test('keeps its hooks, on every branch, with what husky promises', () => {
+    const repo = withHusky();
+    expect(JSON.parse(repo.read('package.json')).scripts.prepare).toBe('husky && (harness-gate husky || exit 0)');
+    expect(repo.git('ls-files', '.husky/_')).toBe('');
+    expect(repo.read('.git/hooks/unused/commit-msg')).toContain('switched this off');
+    expect(succeeded(commitNothing(repo)).stderr).toBe('theirs ran as .husky/pre-commit\nafter\n');
+    expect(commitNothing(repo, { env: { REFUSE: '1' } }).out).toContain('husky - pre-commit script failed');
+    expect(succeeded(commitNothing(repo, { env: { REFUSE: '1', HUSKY: '0' } })).stderr).toBe('');
+    repo.write({ '.git/home/husky/init.sh': 'export REFUSE=1\n' });
+    expect(commitNothing(repo, { env: { XDG_CONFIG_HOME: join(repo.root, '.git/home') } }).code).toBe(1);
+    expectGuarded(repo);
+    repo.git('switch', '-q', 'old');
+    expect(succeeded(commitNothing(repo)).stderr).toBe('theirs ran as .husky/pre-commit\nafter\n');
+  });
+
+  test('stays gated after husky alone has run, and so does its next worktree', () => {
+    const repo = withHusky();
+    runHusky(repo);
+    expectGuarded(repo);
+    expectGuarded(worktreeOf(repo));
+    expect(repo.run('git', ['config', 'core.hooksPath']).stdout).toBe('');
+  });
+
+  test('can still load husky.sh in a new worktree', () => {
+    const repo = withHusky({ '.husky/pre-commit': '#!/bin/sh\n. "$(dirname -- "$0")/_/husky.sh"\necho theirs ran\n' });
+    const worktree = worktreeOf(repo);
+    expect(succeeded(commitNothing(worktree)).out).toContain('theirs ran');
+    expect(worktree.git('status', '--porcelain')).toBe('');
+  });
 });
 
-test('a global hooks folder is called and never edited', () => {
-  const home = repoAt(tempFolder());
-  for (const hook of ['pre-commit', 'post-commit'])
-    writeScript(home, `my hooks/${hook}`, `#!/bin/sh\necho global ${hook}\n`);
-  home.write({ config: `[core]\nhooksPath = ${home.root}/my hooks\n` });
-  const before = everyFile(home);
-  const repo = project(undefined, { 'package.json': {} });
-  repo.env.GIT_CONFIG_GLOBAL = join(home.root, 'config');
+test.each([
+  ['core.hooksPath', (repo) => repo.git('config', 'core.hooksPath', 'tools/hooks')],
+  [
+    'a link',
+    (repo) => {
+      rmSync(join(repo.root, '.git/hooks'), { recursive: true });
+      symlinkSync('../tools/hooks', join(repo.root, '.git/hooks'));
+    },
+  ],
+])('tracked hooks that git reaches through %s run once, and a sparse checkout is gated without them', (_way, point) => {
+  const repo = project(undefined, { 'web/page.js': '' });
+  writeScript(repo, 'tools/hooks/pre-commit', '#!/usr/bin/env bash\necho theirs ran\n');
+  repo.commit('Add a hook');
+  point(repo);
   install(repo);
-  expect(commitNothing(repo).out).toMatch(/global pre-commit\nglobal post-commit/);
+  expect(repo.git('ls-files', 'tools').split('\n')).toHaveLength(4);
+  expect(succeeded(commitNothing(repo)).stderr).toBe('theirs ran\n');
+  repo.git('sparse-checkout', 'set', 'web');
   expectGuarded(repo);
-  expect(repo.gate('init').out).toContain('Nothing to change');
-  expect(everyFile(home)).toEqual(before);
 });
 
 test("the pre-commit framework's script is left alone, and the gate becomes its legacy hook", () => {
@@ -125,7 +174,12 @@ test('lefthook gets commands that run the gate, and keeps its own', () => {
   expect(repo.read('lefthook.yml').startsWith(config)).toBe(true);
   const hooks = parse(repo.read('lefthook.yml'));
   expect(Object.keys(hooks)).toEqual(['pre-commit', 'pre-push', 'pre-merge-commit']);
-  expect(hooks['pre-push'].commands['zz-harness-gate'].use_stdin).toBe(true);
+  // lefthook skips a command that has no files, as in a push of another branch.
+  expect(hooks['pre-push'].commands['zz-harness-gate']).toEqual({
+    run: 'sh .harness-gate/run hook pre-push "{1}" # {files}',
+    files: 'git rev-parse --git-path HEAD',
+    use_stdin: true,
+  });
   expectGuarded(repo);
   repo.stage({ 'feature_list.json': { features: [] } });
   expect(repo.run('sh', ['-c', hooks['pre-commit'].commands['zz-harness-gate'].run]).out).toContain('features-kept');

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { feature, packedTarball, passing, ROOT, repoAt, scratch, tempFolder } from '../support/repo.ts';
-import { expectGuarded, installPackage, succeeded } from './support.ts';
+import { copyOf, expectGuarded, installPackage, succeeded } from './support.ts';
 
 const SLOW = 300_000;
 const START = { 'feature_list.json': { features: [feature('F-1'), feature('F-2')] } };
@@ -15,10 +15,13 @@ test.each([
 ])(
   'each of the five checks refuses, and an honest commit passes, through %s',
   (_form, select) => {
-    const repo = scratch();
-    const scripts = { check: 'node --check app.js', build: 'node app.js' };
-    repo.commit('Start', { ...START, 'package.json': { scripts }, 'app.js': '' });
-    installPackage(repo);
+    const repo = copyOf('packed', () => {
+      const repo = scratch();
+      const scripts = { check: 'node --check app.js', build: 'node app.js' };
+      repo.commit('Start', { ...START, 'package.json': { scripts }, 'app.js': '' });
+      installPackage(repo);
+      return repo;
+    });
     const installed = repo.git('rev-parse', 'HEAD');
     const list = (...features) => ({ 'feature_list.json': { features } });
     const honest = {
@@ -72,7 +75,7 @@ test(
     const clone = repoAt(tempFolder());
     clone.git('clone', '-q', repo.root, '.');
     succeeded(clone.run('npm', ['ci', '--omit=dev', '--no-audit'], { cwd: 'web app' }));
-    expect(clone.run('git', ['config', 'core.hooksPath']).stdout).toBe('');
+    expect(existsSync(join(clone.root, '.git/hooks/pre-commit'))).toBe(false);
     succeeded(clone.run('npm', ['ci', '--prefer-offline', '--no-audit'], { cwd: 'web app' }));
     expect(clone.git('status', '--porcelain')).toBe('');
     expectGuarded(clone);

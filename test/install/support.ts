@@ -1,7 +1,16 @@
-import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { feature, packedTarball, tempFolder } from '../support/repo.ts';
+import { feature, packedTarball, project, repoAt, tempFolder } from '../support/repo.ts';
 
 export function succeeded(result) {
   expect(result.code, result.out).toBe(0);
@@ -14,6 +23,67 @@ export function install(repo, ...flags) {
   repo.stage();
   repo.git('commit', '-qm', 'Install harness-gate');
   return result;
+}
+
+/** A copy of a repository that is built once in a run of the suite. The gate's hooks hold in a copy. */
+export function copyOf(name, build) {
+  const original = join(process.env.SHARED_TEST_FOLDER, `install-${name}`);
+  const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  if (!existsSync(original)) {
+    const draft = mkdtempSync(`${original}-`);
+    copy(build().root, draft);
+    try {
+      renameSync(draft, original);
+    } catch (error) {
+      // Another worker may have been quicker.
+      if (!existsSync(original)) throw error;
+    }
+  }
+  const repo = repoAt(tempFolder());
+  copy(original, repo.root);
+  repo.git('update-index', '-q', '--refresh');
+  return repo;
+}
+
+/** A project with the gate installed, and a branch `old` from before that. `kind` is 'plain' or 'husky'. */
+export function gated(kind = 'plain') {
+  return copyOf(kind, () => {
+    const repo = project(undefined, { 'web/page.js': '', ...(kind === 'husky' && { 'package.json': {} }) });
+    repo.git('branch', 'old');
+    install(repo);
+    return repo;
+  });
+}
+
+export function worktreeOf(repo, options) {
+  const worktree = repoAt(join(tempFolder(), 'a worktree'));
+  Object.assign(worktree.env, repo.env);
+  succeeded(repo.run('git', ['worktree', 'add', '-q', '--detach', worktree.root], options));
+  return worktree;
+}
+
+/** The clone under another path, as in a container. */
+export function moved(repo) {
+  const there = repoAt(join(tempFolder(), 'mounted here'));
+  Object.assign(there.env, repo.env);
+  renameSync(repo.root, there.root);
+  return there;
+}
+
+export function addRemote(repo) {
+  const remote = tempFolder();
+  repo.git('init', '-q', '--bare', remote);
+  repo.git('remote', 'add', 'origin', remote);
+}
+
+export const commitNothing = (repo, options) =>
+  repo.run('git', ['commit', '--allow-empty', '-m', 'F-1: nothing'], options);
+
+/** Has git read this text as the user's own settings. */
+export function setGlobally(repo, text) {
+  const home = repoAt(tempFolder());
+  home.write({ config: text });
+  repo.env.GIT_CONFIG_GLOBAL = join(home.root, 'config');
 }
 
 /** The packed package as a dev dependency, and its own init. */

@@ -6,13 +6,14 @@ import { hookFacts, scriptFact } from './hook-facts.ts';
 
 export async function fileFacts(file: string, text: string): Promise<Fact[]> {
   const kind = gateFileKind(file);
-  if (kind === 'launcher' || kind === 'shim') return [scriptFact(file, text)];
+  if (kind === 'launcher') return [(await import('./launcher-fact.ts')).launcherFact(file, text)];
+  // Version 1.0 tracked husky's shims. Only a clone that has not been upgraded still runs them.
+  if (kind === 'shim') return [{ ...scriptFact(file, text), mayGo: true }];
   if (!mentionsGate(text) && file !== WORKFLOW_FILE) return [];
   if (kind === 'hook') return hookFacts(file, text);
   if (kind === 'agent') return (await import('./agent-facts.ts')).agentFacts(file, text);
-  if (kind !== 'workflow' && kind !== 'lefthook') return [];
-  const { lefthookFacts, workflowFacts } = await import('./yaml-facts.ts');
-  return (kind === 'workflow' ? workflowFacts : lefthookFacts)(file, text);
+  if (kind === 'lefthook') return (await import('./lefthook-facts.ts')).lefthookFacts(file, text);
+  return kind === 'workflow' ? (await import('./yaml-facts.ts')).workflowFacts(file, text) : [];
 }
 
 /** A JSON file whose layout does not matter. */

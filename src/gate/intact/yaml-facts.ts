@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { isObject, type JsonObject } from '../../support/json.ts';
-import { GIT_HOOKS, mentionsGate, WORKFLOW_FILE } from '../policy/manifest.ts';
+import { mentionsGate, WORKFLOW_FILE } from '../policy/manifest.ts';
 import { canonical, type Fact } from './fact.ts';
 
 /** A file that cannot be read says nothing, so every fact that it had is lost. */
@@ -51,15 +51,4 @@ export function workflowFacts(file: string, text: string): Fact[] {
     })),
     ...[...guarded].map((name) => ({ file, name: `the job "${name}"`, value: canonical(withoutVersions(jobs[name])) })),
   ];
-}
-
-export function lefthookFacts(file: string, text: string): Fact[] {
-  const config = parseYaml(text);
-  return GIT_HOOKS.flatMap((hook) => {
-    const { commands, jobs, skip, only, exclude_tags: excluded } = isObject(config[hook]) ? config[hook] : {};
-    const ours = [...objectsIn(commands), ...objectsIn(jobs)].filter((command) => mentionsGate(canonical(command)));
-    return ours.length > 0
-      ? [{ file, name: `the ${hook} hook`, hook, value: canonical([ours, skip, only, excluded]) }]
-      : [];
-  });
 }

@@ -37,7 +37,7 @@ export function gateFileKind(path: string): GateFileKind | undefined {
   if (path.startsWith(WAIVER_FOLDER)) return /\.json$/i.test(path) ? 'waiver' : undefined;
   if (path.startsWith(WORKFLOW_FOLDER)) return /\.ya?ml$/.test(path) ? 'workflow' : undefined;
   if (path.includes('.husky/_/')) return 'shim';
-  if (GIT_HOOKS.includes(nameOf(path) as GitHook)) return 'hook';
+  if (GIT_HOOKS.includes(nameOf(path) as GitHook) || path.endsWith('.husky/post-checkout')) return 'hook';
   if (LEFTHOOK_CONFIGS.includes(path)) return 'lefthook';
   return Object.values(AGENT_SETTINGS).includes(path) ? 'agent' : undefined;
 }

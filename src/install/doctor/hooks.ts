@@ -1,43 +1,60 @@
 // Starts each hook as git would, and listens for the gate.
 import { randomUUID } from 'node:crypto';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Gate } from '../../gate/history/context.ts';
+import { versionsBehind } from '../../gate/intact/launcher-fact.ts';
 import { parseYaml } from '../../gate/intact/yaml-facts.ts';
-import { GIT_HOOKS, type GitHook, mentionsGate } from '../../gate/policy/manifest.ts';
-import { inGitShell, untrackedAmong } from '../../git/set-up.ts';
-import { hooksFolder } from '../../git/work-tree.ts';
+import { GIT_HOOKS, type GitHook, HOOK_HOME, LAUNCHER, mentionsGate } from '../../gate/policy/manifest.ts';
+import { hooksFolderFor, readHooksPath } from '../../git/hooks-path.ts';
+import { inGitShell, sparsePaths } from '../../git/set-up.ts';
+import { isExecutable, isFrameworkScript, isLefthookScript, routeToGate } from '../../shift/hook-route.ts';
+import { hooksOff } from '../../shift/hooks-off.ts';
 import { isObject } from '../../support/json.ts';
 import { clip } from '../../support/text.ts';
-import { shimsIn } from '../hooks/husky.ts';
-import { huskyFolder } from '../hooks/index.ts';
-import { hasLefthookEntry, isLefthookScript, lefthookConfig } from '../hooks/lefthook.ts';
-import { callsGate, editableScript, isExecutable } from '../hooks/script.ts';
 import type { Plan } from '../plan.ts';
 import { type Check, fine, problem, warning } from './check.ts';
 
 export async function checkHooks(gate: Gate, plan: Plan): Promise<Check[]> {
-  const folder = resolve(await hooksFolder(gate.repo));
-  const husky = huskyFolder(plan, folder);
+  const { environment, local, inherited } = await readHooksPath(gate.repo);
+  const folder = hooksFolderFor(gate.repo, local ?? inherited);
   const runInit = `run ${gate.command('init')}`;
-  const checks: Check[] = [];
-  for (const hook of GIT_HOOKS) {
-    const started = join(folder, hook);
-    const script = husky ? plan.file(`${husky}/${hook}`) : editableScript(started);
-    const lefthook = isLefthookScript(script) ? lefthookConfig(plan) : undefined;
-    const byLefthook = lefthook !== undefined && hasLefthookEntry(plan, lefthook, hook);
-    if (!plan.has(started))
-      checks.push(problem(hook, `git looks for ${plan.shown(started)}, which is not there.`, runInit));
-    else if (!isExecutable(started)) checks.push(problem(hook, `${plan.shown(started)} is not executable.`, runInit));
-    else if (byLefthook) checks.push(probe(plan, hook, started, runInit, onlyTheGate(plan, lefthook, hook)));
-    else if (!(await callsGate(hook, script)))
-      checks.push(problem(hook, `${plan.shown(script)} does not call the gate.`, runInit));
-    // The pre-commit framework would go on to run all of its own hooks, so its `.legacy` script is started alone.
-    else checks.push(probe(plan, hook, husky ? started : script, runInit));
+  const checks = GIT_HOOKS.map((hook) => checkHook(plan, hook, join(folder, hook), runInit));
+  const hasOwnHooks = plan.has(join(folder, HOOK_HOME)) || isLefthookScript(join(folder, 'pre-commit'));
+  if (!hasOwnHooks && checks.some(({ level }) => level === 'ok')) {
+    const message = `The hooks in ${plan.shown(folder)} can be off in a new worktree or a sparse checkout.`;
+    checks.push(warning('worktrees', message, runInit));
   }
-  if (husky && (await untrackedAmong(gate.repo, shimsIn(husky))).length > 0) {
-    checks.push(warning('worktrees', `${husky}/_ is not tracked, so a new worktree has no hooks.`, runInit));
-  }
-  return checks;
+  // The clone is not at fault where one tool's shell switches hooks off, and that tool's own hooks can stand in.
+  const inThisShell = environment === undefined ? undefined : await hooksOff(gate);
+  if (inThisShell) checks.push(warning('environment', inThisShell.cause, inThisShell.fix));
+  return [...checks, ...(await checkLauncher(plan, runInit))];
+}
+
+function checkHook(plan: Plan, hook: GitHook, started: string, runInit: string): Check {
+  if (!plan.has(started)) return problem(hook, `git looks for ${plan.shown(started)}, which is not there.`, runInit);
+  if (!isExecutable(started)) return problem(hook, `${plan.shown(started)} is not executable.`, runInit);
+  const route = routeToGate(plan.repo.root, hook, started);
+  if (!route) return problem(hook, `${plan.shown(started)} does not call the gate.`, runInit);
+  // The pre-commit framework would go on to run all of its own hooks, so its `.legacy` script is started alone.
+  const [file = started, config = ''] = isFrameworkScript(started) ? route.slice(1) : route;
+  return probe(
+    plan,
+    hook,
+    file,
+    runInit,
+    isLefthookScript(file) && config ? onlyTheGate(plan, config, hook) : undefined,
+  );
+}
+
+/** The hooks have their own copy of the launcher. Agents and lefthook start the tracked one. */
+async function checkLauncher(plan: Plan, runInit: string): Promise<Check[]> {
+  const text = plan.read(LAUNCHER);
+  if (text !== undefined)
+    return versionsBehind(text) ? [warning('launcher', `${LAUNCHER} is from an earlier version.`, runInit)] : [];
+  if (!(await sparsePaths(plan.repo)).includes(LAUNCHER))
+    return [problem('launcher', `${LAUNCHER} is missing.`, runInit)];
+  const message = `This sparse checkout leaves out ${LAUNCHER}, which agents and lefthook need.`;
+  return [warning('launcher', message, 'run git sparse-checkout add .harness-gate')];
 }
 
 interface Extras {

@@ -1,7 +1,7 @@
 import type { Gate } from '../../gate/history/context.ts';
 import { gateJobs } from '../../gate/intact/yaml-facts.ts';
-import { mentionsGate, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
-import { defaultBranch } from '../../git/set-up.ts';
+import { gateFileKind, mentionsGate, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
+import { defaultBranch, sparsePaths } from '../../git/set-up.ts';
 import { isObject, type JsonObject } from '../../support/json.ts';
 import { pathMatcher } from '../../support/paths.ts';
 import type { Plan } from '../plan.ts';
@@ -12,6 +12,10 @@ export async function checkWorkflow(gate: Gate, plan: Plan): Promise<Check[]> {
   const workflows = gateWorkflows(plan);
   const chosen = workflows.find(({ workflow }) => 'pull_request' in triggersOf(workflow)) ?? workflows[0];
   if (!chosen) {
+    if ((await sparsePaths(gate.repo)).some((path) => gateFileKind(path) === 'workflow')) {
+      const message = 'This sparse checkout leaves out the workflows, so they were not checked.';
+      return [warning('workflow', message, 'run git sparse-checkout add .github')];
+    }
     const init = `run ${gate.command('init')}`;
     return plan.has(WORKFLOW_FILE)
       ? [
