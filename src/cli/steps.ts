@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { ignored } from '../git/work-tree.ts';
 import { repoPath } from '../support/paths.ts';
-import { indent, shellWord } from '../support/text.ts';
+import { indent, printable, shellWord } from '../support/text.ts';
 import { print } from './output.ts';
 
 export function printSteps(done: string, steps: readonly string[]): void {
@@ -26,3 +26,8 @@ export function gitCommit(...paragraphs: string[]): string {
 }
 
 export const APPROVAL_NOTE = 'In a pull request, a person with write access must approve this waiver.';
+
+/** On stderr, so that JSON on stdout stays whole. */
+export function warn(text: string): void {
+  process.stderr.write(`harness-gate: ${printable(text)}\n`);
+}

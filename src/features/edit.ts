@@ -4,9 +4,10 @@ import { GateError } from '../support/errors.ts';
 import { isObject } from '../support/json.ts';
 import type { JsonEdit } from '../support/json-edit.ts';
 import { fold } from '../support/text.ts';
+import { blockingFields } from './blocked.ts';
 import { realEvidence } from './evidence.ts';
 import { describeFeature, type Feature, isNumbered, keyOf } from './feature.ts';
-import { STATUS_KEYS } from './fields.ts';
+import { keysPresent, REASON_KEYS, STATUS_KEYS } from './fields.ts';
 import type { ProofRecord } from './proof-record.ts';
 import type { FeatureList } from './read.ts';
 import { findEntries } from './shape.ts';
@@ -20,7 +21,7 @@ const WORD_PAIRS = [
   { open: 'not_started', passing: 'passing' },
 ];
 
-function statusWord(
+export function statusWord(
   list: FeatureList,
   key: string,
   current: string,
@@ -37,7 +38,10 @@ function statusWord(
   );
   if (commonest) return commonest[0];
   const pair = WORD_PAIRS.find((words) => Object.values(words).some((word) => fold(word) === fold(current)));
-  const word = extra[wanted]?.[0] ?? (pair ?? { open: 'pending', passing: 'done' })[wanted];
+  return inCaseOf(current, extra[wanted]?.[0] ?? (pair ?? { open: 'pending', passing: 'done' })[wanted]);
+}
+
+function inCaseOf(current: string, word: string): string {
   if (/^[A-Z_ -]+$/.test(current)) return word.toUpperCase();
   return /^[A-Z]/.test(current) ? word.charAt(0).toUpperCase() + word.slice(1) : word;
 }
@@ -70,7 +74,7 @@ export function passEdits(list: FeatureList, feature: Feature, proof: string, ex
   else if (isObject(evidence))
     edit = { at: [...at, `verified${'verified' in evidence ? Object.keys(evidence).length : ''}`], value: proof };
   else edit = { at, value: `${evidence}; ${proof}` };
-  return [...stateEdits(list, feature, 'passing', extra), edit];
+  return [...stateEdits(list, feature, 'passing', extra), edit, ...reasonRemovals(list, feature)];
 }
 
 export function reopenEdits(list: FeatureList, feature: Feature, extra: ExtraStatuses): JsonEdit[] {
@@ -81,6 +85,40 @@ export function reopenEdits(list: FeatureList, feature: Feature, extra: ExtraSta
     ...(evidence ? [{ at: [...feature.at, 'evidence'], value: cleared }] : []),
     ...(feature.proof ? [{ at: [...feature.at, 'proof'], value: undefined }] : []),
   ];
+}
+
+export function blockEdits(list: FeatureList, { entry, at }: Feature, reason: string): JsonEdit[] {
+  const entries = [entry, ...list.features.map((other) => other.entry)];
+  const [reasonKey = 'blocked_reason'] = entries.flatMap((other) => keysPresent(other, REASON_KEYS));
+  const wordFor = (key: string): unknown =>
+    entries.find((other) => meaningOf(other[key], list.statuses) === 'blocked')?.[key] ??
+    inCaseOf(String(entry[key]), 'blocked');
+  return [
+    ...STATUS_KEYS.filter((key) => typeof entry[key] === 'string').map((key) => ({
+      at: [...at, key],
+      value: wordFor(key),
+    })),
+    ...(entry.blocked === false ? [{ at: [...at, 'blocked'], value: true }] : []),
+    { at: [...at, reasonKey], value: reason },
+  ];
+}
+
+export function unblockEdits(list: FeatureList, feature: Feature, extra: ExtraStatuses): JsonEdit[] {
+  const { entry, at } = feature;
+  const keys = STATUS_KEYS.filter((key) => meaningOf(entry[key], list.statuses) === 'blocked');
+  return [
+    ...keys.map((key) => ({ at: [...at, key], value: statusWord(list, key, String(entry[key]), 'open', extra) })),
+    ...reasonRemovals(list, feature),
+  ];
+}
+
+/** A field that the list also gives to features that are not blocked is emptied. Any other is removed. */
+function reasonRemovals({ features }: FeatureList, { entry, at, state }: Feature): JsonEdit[] {
+  return (state === 'blocked' ? blockingFields(entry) : []).map((key) => {
+    const usual = features.find((other) => other.state !== 'blocked' && key in other.entry)?.entry[key];
+    const blank = Array.isArray(usual) ? [] : typeof usual === 'boolean' ? false : usual && '';
+    return { at: [...at, key], value: blank };
+  });
 }
 
 /** Refuses a feature whose `proof` field is the user's own, since a record would overwrite it. */

@@ -51,10 +51,16 @@ function priorityOf({ entry: { priority } }: Feature): number {
 }
 
 /** In progress first, then by priority, then in list order. Never blocked or waiting on a dependency. */
-export function nextFeature(features: readonly Feature[]): Feature | undefined {
+export function nextFeature(
+  features: readonly Feature[],
+  isOffered: (feature: Feature) => boolean = () => true,
+): Feature | undefined {
   const find = dependencyFinder(features);
   const ready = features.filter(
-    (feature) => (feature.state === 'active' || feature.state === 'open') && waitingOn(feature, find).length === 0,
+    (feature) =>
+      (feature.state === 'active' || feature.state === 'open') &&
+      isOffered(feature) &&
+      waitingOn(feature, find).length === 0,
   );
   const active = ready.filter((feature) => feature.state === 'active');
   return (active.length > 0 ? active : ready)

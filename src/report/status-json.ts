@@ -1,4 +1,4 @@
-import { titleOf } from '../features/feature.ts';
+import { handleOf, titleOf } from '../features/feature.ts';
 import type { Verdict } from '../gate/judge/verdict.ts';
 import type { Status } from '../shift/status.ts';
 import type { JsonObject } from '../support/json.ts';
@@ -11,9 +11,18 @@ export function statusJson(status: Status, ok: boolean, verdict: Verdict | undef
   return {
     version: 1,
     ok,
-    total: copy.features.length,
+    total: status.total,
     passing,
+    proof: status.levels,
     complete,
+    hooksOff: status.hooksOff ?? null,
+    blocked: status.blocked.map((feature) => ({ id: handleOf(feature), reason: feature.blockedReason ?? null })),
+    claims: (status.board?.held ?? []).map(({ id, owner, isOwn }) => ({ id, owner, own: isOwn })),
+    elsewhere: [...(status.board?.elsewhere.values() ?? [])].map(({ feature, branch }) => ({
+      id: handleOf(feature),
+      state: feature.state,
+      branch,
+    })),
     next: next
       ? {
           id: next.id ?? null,
@@ -28,6 +37,7 @@ export function statusJson(status: Status, ok: boolean, verdict: Verdict | undef
     lists: copy.lists.map((list) => list.path),
     problems: problems.map(({ list, feature, message }) => ({ file: list, feature: feature?.label ?? null, message })),
     handoff: handoff.digest === undefined ? null : handoff,
+    notes: status.notes,
     decisions,
     commits,
     waivers,

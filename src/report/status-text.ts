@@ -1,39 +1,40 @@
 // Every part has a budget, so that the whole fits an agent's context whatever the repository holds.
-import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
-import { citationOf, describeFeature, type Feature, handleOf, isPassing, keyOf, titleOf } from '../features/feature.ts';
+import { citationOf, describeFeature, type Feature, isPassing } from '../features/feature.ts';
+import { proofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
-import { isOk, type Verdict } from '../gate/judge/verdict.ts';
+import { type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
 import type { Status } from '../shift/status.ts';
-import { clip, indent, listSome, plural, printable, shellWord, truncate } from '../support/text.ts';
+import { unique } from '../support/collections.ts';
+import { clip, indent, listSome, plural, truncate } from '../support/text.ts';
 import { progressBar } from './progress.ts';
+import { nextText, stepsText } from './status-next.ts';
+import { paragraphs, section } from './status-parts.ts';
 import { findingsText } from './text.ts';
 
 /** With the line break that ends the output, under 8,000. */
 const LONGEST = 7900;
-const LONGEST_HANDLE = 120;
+const RISKS = { length: 2400, narrowest: 120 };
+const FINDINGS = { shown: 3, length: 3000, output: 1200 };
 
 /** `verdict` is there with --verify. */
 export function statusText(status: Status, command: Gate['command'], verdict?: Verdict): string {
-  const { copy, passing, next, problems, handoff, decisions, commits, waivers, uncommitted } = status;
-  const lists = listSome(
-    copy.lists.map((list) => clip(list.path, 80)),
-    2,
-  );
-  const file = clip(handoff.file, 120);
+  const { hooksOff, passing, next, problems, decisions, commits, waivers, uncommitted } = status;
   const paths = uncommitted.map(({ path }) => clip(path, 60));
   // A failed command must not stand under "Every feature passes".
   const isRefuted = status.complete && verdict !== undefined && !isOk(verdict);
   const parts = [
-    `${progressBar(passing, copy.features.length)} passing in ${lists}`,
+    hooksOff ? truncate(`${hooksOff.cause} Commits here are not checked.\n  Fix: ${hooksOff.fix}`, 600) : '',
+    blockedText(status, command),
+    progressText(status, verdict),
     section(
       'Repair the list',
       problems.map(({ list, feature, message }) => `${feature ? citationOf(feature) : list}: ${message}`),
       2,
     ),
-    next ? nextText(next) : isRefuted ? '' : noNextText(status, command),
-    handoff.digest?.trim()
-      ? `Handoff (${file}):\n${truncate(indent(handoff.digest, 2), 2000)}`
-      : `Handoff: ${file} is ${handoff.digest === undefined ? 'missing' : 'empty'}. Write it before you stop.`,
+    isRefuted ? '' : nextText(status, command),
+    handoffText(status),
+    risksText(status),
+    othersText(status),
     section('Recent decisions', decisions),
     section(
       'Recent commits',
@@ -43,83 +44,110 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
       'Recent waivers',
       waivers.map(({ rule, features, reason }) => `${rule}${features ? ` ${listSome(features, 3)}` : ''}: ${reason}`),
     ),
-    `Uncommitted: ${listSome(paths, 8) || 'nothing'}`,
-    next ? stepsText(status, next, command) : '',
   ];
-  const regression = `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"`;
-  const ending = paragraphs([verdict ? verificationText(verdict) : '', passing > 0 ? regression : '']);
+  // Whatever has to be cut, the commands that a shift needs stay.
+  const ending = paragraphs([
+    `Uncommitted: ${listSome(paths, 8) || 'nothing'}`,
+    next ? truncate(stepsText(status, next, command), 1500) : '',
+    verdict ? verificationText(verdict) : '',
+    passing > 0 ? `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"` : '',
+  ]);
   return paragraphs([truncate(paragraphs(parts), LONGEST - ending.length), ending]);
 }
 
-function paragraphs(parts: readonly string[]): string {
-  return printable(parts.filter(Boolean).join('\n\n'));
+function blockedText({ blocked, board }: Status, command: Gate['command']): string {
+  const line = (feature: Feature, where: string): string =>
+    `${describeFeature(feature)} is blocked${where}: ${feature.blockedReason ?? 'the list gives no reason'}`;
+  const elsewhere = [...(board?.elsewhere.values() ?? [])].filter(({ feature }) => feature.state === 'blocked');
+  const lines = [
+    ...blocked.map((feature) => line(feature, '')),
+    ...elsewhere.map(({ feature, branch }) => line(feature, ` on ${branch}`)),
+  ];
+  const text = section('Needs a person', lines, 5, 260);
+  return text && `${text}\n  Once that is settled: ${command('unblock')} <id>`;
 }
 
-function section(title: string, items: readonly string[], most = 5): string {
-  const shown = items.slice(0, most).map((item) => `  ${clip(item, 160)}`);
-  const rest = items.length > most ? [`  and ${items.length - most} more`] : [];
-  return items.length > 0 ? [`${title}:`, ...shown, ...rest].join('\n') : '';
-}
-
-function verificationText(verdict: Verdict): string {
-  const green = verdict.commands.filter((command) => command.status === 'green').length;
-  const outcome =
-    verdict.commands.length > 0
-      ? `Verified: ${green} of ${plural(verdict.commands.length, 'command')} green.`
-      : 'Nothing was verified: there is no command to run.';
-  return paragraphs([truncate(findingsText(verdict), 3000), outcome]);
-}
-
-function nextText(next: Feature): string {
-  const criteria = next.criteria.map((criterion) => `  - ${clip(criterion, 400)}`).join('\n');
-  const texts = truncate(next.texts.map((text) => clip(text, 500)).join('\n  '), 600);
-  const shown = truncate(criteria, 1400);
+function progressText({ copy, total, passing, levels }: Status, verdict: Verdict | undefined): string {
+  const lists = copy.lists.map((list) => clip(list.path, 80));
+  const named = (features: readonly Feature[]): string =>
+    listSome(
+      features.map(({ label }) => clip(label, 30)),
+      8,
+    );
+  const at = (level: string): Feature[] =>
+    copy.features.filter((feature) => isPassing(feature) && proofLevel(feature) === level);
+  const errors = verdict?.findings.filter(isBlocking) ?? [];
+  const broken = unique(errors.flatMap(({ feature }) => (feature === null ? [] : clip(feature, 30))));
+  const failed = verdict?.commands.filter(({ status }) => status === 'failed').map(({ name }) => clip(name, 40)) ?? [];
   return [
-    `Next${next.state === 'active' ? ' (in progress)' : ''}: ${clip(citationOf(next), 80)} ${texts}`,
-    shown,
-    shown === criteria ? '' : '  The list has the rest of its criteria.',
-    next.verify ? `  Verify: ${truncate(next.verify, 200)}` : '',
+    `${progressBar(passing, total)} passing in ${listSome(lists, 2)}`,
+    passing > 0 && `  ${levels.proven} proven, ${levels.tested} tested, ${levels.claimed} claimed`,
+    levels.tested > 0 && `  Tested, but not seen to fail without the work: ${named(at('tested'))}`,
+    levels.claimed > 0 && `  Only claimed, with no recorded proof: ${named(at('claimed'))}`,
+    errors.length > 0 &&
+      `  Broken now: ${listSome(broken.length > 0 ? broken : failed, 8) || 'see below'}. Mend that before new work.`,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function noNextText({ copy: { features }, complete }: Status, command: Gate['command']): string {
-  if (features.length === 0) {
-    return [
-      'Next: plan. The list is empty. Add each feature like this, note the plan in the handoff, and commit:',
-      '  { "id": "F001", "description": "<what a user can do>", "steps": ["<how to check it>"], "passes": false }',
-    ].join('\n');
-  }
-  if (complete) {
-    return `Every feature passes. Add more to the list, or a maintainer starts a new milestone with:\n  ${command('archive')} --reason "<why>"`;
-  }
-  const find = dependencyFinder(features);
-  const stuck = features
-    .filter((feature) => !isPassing(feature))
-    .map((feature) => {
-      const waiting = waitingOn(feature, find).map(citationOf);
-      return `${describeFeature(feature)} ${waiting.length > 0 ? `waits for ${listSome(waiting, 3)}` : 'is blocked'}`;
-    });
-  return section('No feature is ready', stuck) || 'Every feature passes on disk. Commit that to finish.';
+function handoffText({ handoff }: Status): string {
+  const file = clip(handoff.file, 120);
+  return handoff.digest?.trim()
+    ? `Handoff (${file}):\n${truncate(indent(handoff.digest, 2), 2000)}`
+    : `Handoff: ${file} is ${handoff.digest === undefined ? 'missing' : 'empty'}. Write it before you stop.`;
 }
 
-function stepsText({ copy, handoff }: Status, next: Feature, command: Gate['command']): string {
-  const evidence = next.verify ? '' : ' --evidence "<what you ran and what you saw>"';
-  const message = shellWord(`${clip(citationOf(next), 80)}: <what changed>`);
-  return [
-    'When it works:',
-    `  ${command('pass', shortHandle(next, copy.features))}${evidence}`,
-    `  write in ${clip(handoff.file, 120)} what you did, what is unverified and what comes next`,
-    `  git add -A && git commit -m ${message}`,
-  ].join('\n');
+/** The notes share one budget, so that each gets a line however many there are, up to a limit. */
+function risksText({ notes }: Status): string {
+  const width = Math.max(RISKS.narrowest, Math.floor(RISKS.length / notes.length));
+  const lines = notes.map(({ file, risks }) => `${clip(file, 60)}: ${risks}`);
+  return section('Open risks in other notes', lines, RISKS.length / RISKS.narrowest, width);
 }
 
-/** The start of a long text names a feature without an ID just as well, unless another feature has it too. */
-function shortHandle(feature: Feature, features: readonly Feature[]): string {
-  if (feature.id !== undefined) return feature.id;
-  const start = [...titleOf(feature)].slice(0, LONGEST_HANDLE).join('');
-  const key = keyOf(start);
-  const shared = features.some((other) => other !== feature && other.texts.some((text) => keyOf(text).includes(key)));
-  return start === '' || shared ? handleOf(feature) : start;
+function othersText({ board }: Status): string {
+  if (!board) return '';
+  const finished = [...board.elsewhere.values()].filter(({ feature }) => feature.state !== 'blocked');
+  return paragraphs([
+    section(
+      'Held',
+      board.held.map(({ id, owner, isOwn }) => `${clip(id, 60)} by ${isOwn ? 'this work tree' : owner}`),
+      10,
+      120,
+    ),
+    section(
+      'Finished on other branches',
+      finished.map(({ feature, branch }) => `${citationOf(feature)} on ${branch}`),
+      5,
+      120,
+    ),
+  ]);
+}
+
+function verificationText(verdict: Verdict): string {
+  const green = verdict.commands.filter(({ status }) => status === 'green' || status === 'remembered').length;
+  const outcome =
+    verdict.commands.length > 0
+      ? `Verified: ${green} of ${plural(verdict.commands.length, 'command')} green.`
+      : 'Nothing was verified: there is no command to run.';
+  return paragraphs([findingsWithin(verdict), truncate(verdict.notes.join('\n'), 400), outcome]);
+}
+
+/** Shortens the commands' output and shows fewer findings, but never cuts off a fix. */
+function findingsWithin({ findings, subjects }: Verdict): string {
+  // A broken feature comes first, as its fix leads to the commit that broke it.
+  const rank = (finding: Finding): number => (isBlocking(finding) ? 0 : 2) + (finding.feature === null ? 1 : 0);
+  const sorted = findings.toSorted((left, right) => rank(left) - rank(right));
+  for (let count = Math.min(FINDINGS.shown, sorted.length); count > 0; count--) {
+    const share = Math.floor(FINDINGS.output / count);
+    const shown = sorted.slice(0, count).map(({ message, output, ...finding }) => ({
+      ...finding,
+      message: truncate(message, 400),
+      output: output && output.length > share ? `…${output.slice(-share).split('\n').slice(-20).join('\n')}` : output,
+    }));
+    const text = findingsText({ findings: shown, subjects });
+    const rest = sorted.length > count ? `\n\nand ${sorted.length - count} more, which --format json lists.` : '';
+    if (text.length <= FINDINGS.length || count === 1) return truncate(text, FINDINGS.length) + rest;
+  }
+  return '';
 }

@@ -25,7 +25,9 @@ function findingText(finding: Finding, paint: Paint): string {
   return `${`${markOf(finding, paint)} ${paint('bold', rule)}  ${printable(placeOf(finding))}`.trimEnd()}\n${indent(printable(body), 2)}`;
 }
 
-function runText(run: readonly Finding[], paint: Paint): string[] {
+function runText(run: readonly [Finding, ...Finding[]], paint: Paint): string[] {
+  const [first] = run;
+  if (first.summary) return [findingText({ ...first, line: null, message: first.summary }, paint)];
   const rest = run.slice(SHOWN_IN_FULL).map((finding) => clip(finding.feature ?? finding.file ?? finding.message, 60));
   const shown = run.slice(0, SHOWN_IN_FULL).map((finding) => findingText(finding, paint));
   return rest.length > 0 ? [...shown, `  The same for ${rest.length} more: ${printable(listSome(rest, 20))}`] : shown;
@@ -39,7 +41,7 @@ export function findingsText(
     const title = commit
       ? `${commit.slice(0, 7)} ${printable(clip(subjects.get(commit) ?? '', 72))}`
       : 'The range as a whole';
-    const runs = groupBy(inCommit, (finding) => `${finding.rule} ${isBlocking(finding)}`);
+    const runs = groupBy(inCommit, (finding) => `${finding.summary ?? finding.rule} ${isBlocking(finding)}`);
     return [
       ...(subjects.size > 0 ? [paint('bold', title)] : []),
       ...[...runs.values()].flatMap((run) => runText(run, paint)),

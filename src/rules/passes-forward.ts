@@ -1,6 +1,7 @@
 import { fieldOf } from '../features/aspects.ts';
 import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
-import type { Rule } from './rule.ts';
+import { asMilestone } from './finished-list.ts';
+import type { Change, FindingDraft, Rule } from './rule.ts';
 
 export const passesForward: Rule = {
   level: 'error',
@@ -10,15 +11,18 @@ export const passesForward: Rule = {
   // Admitting a regression must be easy.
   needsNoApproval: true,
   judges: 'both',
-  check: ({ features, hints }) =>
-    features.changed
-      .filter(({ before, after }) => isPassing(before) && !isPassing(after))
-      .map(({ after }) => ({
-        feature: after,
-        at: fieldOf(after, 'state'),
-        message: `${describeFeature(after)} was passing and no longer is.`,
-        fix:
-          'set it back to passing. If it really broke, record that, and stage the waiver that this writes:\n' +
-          hints.gate('reopen', handleOf(after), '--reason', '<what broke>'),
-      })),
+  check: (change) => asMilestone(findingsIn(change), change),
 };
+
+function findingsIn({ features, hints }: Change): FindingDraft[] {
+  return features.changed
+    .filter(({ before, after }) => isPassing(before) && !isPassing(after))
+    .map(({ after }) => ({
+      feature: after,
+      at: fieldOf(after, 'state'),
+      message: `${describeFeature(after)} was passing and no longer is.`,
+      fix:
+        'set it back to passing. If it really broke, record that, and stage the waiver that this writes:\n' +
+        hints.gate('reopen', handleOf(after), '--reason', '<what broke>'),
+    }));
+}

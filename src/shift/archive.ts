@@ -4,19 +4,29 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { diffFeatures } from '../features/diff.ts';
 import { emptied } from '../features/edit.ts';
+import { citationOf, countedFeatures, isPassing } from '../features/feature.ts';
 import { pairFeatures } from '../features/pair.ts';
 import type { FeatureList } from '../features/read.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import { GateError } from '../support/errors.ts';
 import { folderOf } from '../support/paths.ts';
-import { lines } from '../support/text.ts';
+import { lines, listSome } from '../support/text.ts';
 import { contentOnDisk } from './disk.ts';
 import { editLists } from './lock.ts';
 import { today, writeRecord, writeWaiver } from './records.ts';
 import { headState } from './working-copy.ts';
 
+interface ArchiveOptions {
+  /** Refuse unless every feature passes. */
+  finished: boolean;
+  reason: string | undefined;
+}
+
 interface Archived {
+  /** Every feature passed, so the waiver needs no approval. */
+  wasFinished: boolean;
+  reason: string;
   lists: { path: string; copy: string; features: number }[];
   /** False where the work tree already held the new list. */
   emptied: boolean;
@@ -24,11 +34,15 @@ interface Archived {
   paths: string[];
 }
 
-export function archiveLists(gate: Gate, reason: string): Promise<Archived> {
-  return editLists(gate, (copy) => archive(gate, copy.lists, reason));
+export function archiveLists(gate: Gate, options: ArchiveOptions): Promise<Archived> {
+  return editLists(gate, (copy) => archive(gate, copy.lists, options));
 }
 
-async function archive(gate: Gate, onDisk: readonly FeatureList[], reason: string): Promise<Archived> {
+async function archive(
+  gate: Gate,
+  onDisk: readonly FeatureList[],
+  { finished, reason: given }: ArchiveOptions,
+): Promise<Archived> {
   const { repo } = gate;
   const head = await headState(gate);
   const committed: { list: FeatureList; now: FeatureList | undefined; copy: string; bytes: Buffer }[] = [];
@@ -44,6 +58,15 @@ async function archive(gate: Gate, onDisk: readonly FeatureList[], reason: strin
   }
   if (committed.length === 0)
     throw new GateError('HEAD has no features to archive.', 'commit the list first, or just write the new one.');
+
+  const unfinished = countedFeatures(committed.flatMap(({ list }) => list.features)).filter((one) => !isPassing(one));
+  if (unfinished.length > 0 && (finished || !given)) {
+    throw new GateError(
+      `The list is not finished. Not passing in HEAD: ${listSome(unfinished.map(citationOf))}.`,
+      `finish the list, or add the new features to it. A maintainer, not an agent, can give it up with: ${gate.command('archive', '--reason', '<why>')}`,
+    );
+  }
+  const reason = given ?? 'Every feature passes, so a new milestone starts.';
 
   const replaced = committed.filter(({ list, now }) => !now || dropsFeatures(list, now));
   const empties = replaced.length === 0;
@@ -68,7 +91,13 @@ async function archive(gate: Gate, onDisk: readonly FeatureList[], reason: strin
     writeRecord(repo, list.path, formatLike(String(contentOnDisk(repo, list.path)?.bytes), emptied(list)));
   const lists = retired.map(({ list, copy }) => ({ path: list.path, copy, features: list.features.length }));
   const arrived = onDisk.map(({ path }) => path).filter((path) => !head.lists.some((list) => list.path === path));
-  return { lists, emptied: empties, paths: [...lists.flatMap(({ path, copy }) => [path, copy]), ...arrived, waiver] };
+  return {
+    wasFinished: unfinished.length === 0,
+    reason,
+    lists,
+    emptied: empties,
+    paths: [...lists.flatMap(({ path, copy }) => [path, copy]), ...arrived, waiver],
+  };
 }
 
 /** git may have converted the line ends on the way to the work tree. */

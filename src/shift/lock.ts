@@ -23,16 +23,16 @@ const TIMING = {
  * Takes the lock, reads the working copy afresh and lets `edit` write. Others wait meanwhile, so anything slow, such as
  * a test run, belongs before this call. Calls must not be nested.
  */
-export async function editLists<Result>(
-  gate: Gate,
-  edit: (copy: WorkingCopy) => Result | Promise<Result>,
-): Promise<Result> {
-  const path = join(gate.repo.root, LOCK);
+export function editLists<Result>(gate: Gate, edit: (copy: WorkingCopy) => Result | Promise<Result>): Promise<Result> {
+  return withLock(join(gate.repo.root, LOCK), async () => edit(await readWorkingCopy(gate)));
+}
+
+export async function withLock<Result>(path: string, job: () => Promise<Result>): Promise<Result> {
   // Two waiters could each break a dead holder's lock and both go on, so only the one that is next in line may try.
   const leaveLine = await take(`${path}-next`);
   const release = await take(path).finally(leaveLine);
   try {
-    return await edit(await readWorkingCopy(gate));
+    return await job();
   } finally {
     await release();
   }
@@ -49,7 +49,7 @@ async function take(path: string): Promise<() => Promise<void>> {
     return () => release().catch(() => {});
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED')
-      throw new GateError('Another command has been editing the list for a minute.', 'wait for it, and try again.');
-    throw new GateError(`The list could not be locked: ${messageOf(error)}`, 'make the work tree writable.');
+      throw new GateError(`Other commands have held ${path} for a minute.`, 'wait for them, and try again.');
+    throw new GateError(`A lock could not be taken: ${messageOf(error)}`, `make ${dirname(path)} writable.`);
   }
 }

@@ -6,6 +6,7 @@ import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
 import { featureNamed } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { GateError } from '../support/errors.ts';
+import { forgetClaimOn } from './claim.ts';
 import { editLists } from './lock.ts';
 import { committedVersion, editFeature, writeWaiver } from './records.ts';
 
@@ -27,6 +28,7 @@ export function reopenFeature(
     }
     // The waiver comes first: if the command is cut short, running it again finishes the job.
     const waivers = wasPassing ? [await writeWaiver(gate, 'passes-forward', [handleOf(feature)], reason)] : [];
+    if (wasPassing) await forgetClaimOn(gate, copy, feature);
     editFeature(gate.repo, copy, feature, (list) => reopenEdits(list, feature, copy.policy.config?.statuses ?? {}));
 
     return { feature, waivers };

@@ -1,7 +1,8 @@
 // What a shift with no memory needs to know. It describes the files on disk, as those are what the shift works on.
 
-import { type Feature, isPassing } from '../features/feature.ts';
+import { countedFeatures, type Feature, isPassing } from '../features/feature.ts';
 import { type ListProblem, problemsIn } from '../features/problems.ts';
+import { countLevels, type ProofLevel } from '../features/proof-record.ts';
 import { nextFeature } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { gateFileKind, WAIVER_FOLDER } from '../gate/policy/manifest.ts';
@@ -11,12 +12,16 @@ import { type Commit, latestCommits, subjectOf } from '../git/commits.ts';
 import { recentlyAdded } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Uncommitted, uncommitted } from '../git/work-tree.ts';
-import { digestHandoff, recentDecisions } from '../handoff/digest.ts';
+import { workTreesOf } from '../git/work-trees.ts';
+import { recentDecisions } from '../handoff/digest.ts';
 import { unique } from '../support/collections.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
-import { folderOf, nameOf } from '../support/paths.ts';
+import { folderOf, nameOf, pathInside } from '../support/paths.ts';
+import type { Board } from './board.ts';
 import { contentOnDisk, filesOnDisk, textOnDisk } from './disk.ts';
-import { handoffsOnDisk } from './handoff.ts';
+import { handoffDigests } from './handoff.ts';
+import { type HooksOff, hooksOff } from './hooks-off.ts';
+import { isParallel, mayHaveClaims } from './owner.ts';
 import { readWorkingCopy, type WorkingCopy } from './working-copy.ts';
 
 const RECENT = { commits: 5, waivers: 3, decisions: 3 };
@@ -24,13 +29,25 @@ const DIGEST_LENGTH = 1800;
 
 export interface Status {
   copy: WorkingCopy;
+  /** Why commits here would go unchecked. */
+  hooksOff: HooksOff | undefined;
+  /** Retired features are in no count. */
+  total: number;
   passing: number;
+  levels: Record<ProofLevel, number>;
+  blocked: Feature[];
+  /** Others may be working on the list, so a shift starts with a claim. */
+  isParallel: boolean;
+  /** Undefined where nobody works in parallel, or ever has. */
+  board: Board | undefined;
   next: Feature | undefined;
   /** Every feature passes, and that is committed: a tick or a deletion on disk has not met the gate yet. */
   complete: boolean;
   problems: ListProblem[];
   /** The digest is undefined if the file does not exist. */
   handoff: { file: string; digest: string | undefined };
+  /** The open risks in the other handoffs, where each branch writes its own. */
+  notes: { file: string; risks: string }[];
   decisions: string[];
   commits: { sha: string; subject: string }[];
   waivers: Waiver[];
@@ -40,30 +57,60 @@ export interface Status {
 export async function readStatus(gate: Gate): Promise<Status> {
   const { repo } = gate;
   const history = latestCommits(repo, RECENT.commits);
-  const changes = uncommitted(repo);
-  const [copy, commits, dirty, waivers] = await Promise.all([
-    readWorkingCopy(gate),
+  const changes = ownChanges(repo);
+  const working = readWorkingCopy(gate);
+  const [copy, board, off, commits, dirty, waivers] = await Promise.all([
+    working,
+    working.then((read) => boardIfAny(gate, read)),
+    hooksOff(gate),
     history,
     changes,
     recentWaivers(repo, history, changes),
   ]);
   const listPaths = copy.lists.map((list) => list.path);
-  const { main } = await handoffsOnDisk(repo, copy);
-  const handoff = textOnDisk(repo, main);
+  const { notes, ...handoff } = await handoffDigests(repo, copy, DIGEST_LENGTH);
   const passing = copy.features.filter(isPassing).length;
+  const total = countedFeatures(copy.features).length;
   const committed = ![CONFIG_FILE, ...listPaths].some((path) => isUncommitted(dirty, path));
   return {
     copy,
+    hooksOff: off,
+    total,
     passing,
-    next: nextFeature(copy.features),
-    complete: passing > 0 && passing === copy.features.length && committed,
+    levels: countLevels(copy.features),
+    blocked: copy.features.filter(({ state }) => state === 'blocked'),
+    isParallel: isParallel(repo, copy.policy),
+    board,
+    next: board ? board.next : nextFeature(copy.features),
+    complete: passing > 0 && passing === total && committed,
     problems: problemsIn(copy.lists),
-    handoff: { file: main, digest: handoff && digestHandoff(handoff, DIGEST_LENGTH) },
+    handoff,
+    notes,
     decisions: recentDecisions(decisionLog(repo, listPaths), RECENT.decisions),
     commits: commits.map(({ sha, message }) => ({ sha, subject: subjectOf(message) })),
     waivers,
     uncommitted: dirty,
   };
+}
+
+async function boardIfAny(gate: Gate, copy: WorkingCopy): Promise<Board | undefined> {
+  return mayHaveClaims(gate.repo, copy.policy) ? (await import('./board.ts')).readBoard(gate, copy) : undefined;
+}
+
+/** Agents' tools put further work trees inside this one, and git lists their folder as untracked. */
+async function ownChanges(repo: Repository): Promise<Uncommitted[]> {
+  const changes = await uncommitted(repo);
+  const nested = workTreesOf(repo).flatMap(({ root }) =>
+    root === repo.root ? [] : (pathInside(repo.root, root) ?? []),
+  );
+  const holdsOne = ({ path, untracked }: Uncommitted): boolean =>
+    untracked && path.endsWith('/') && nested.some((root) => `${root}/`.startsWith(path));
+  if (!changes.some(holdsOne)) return changes;
+  const folders = changes.filter(holdsOne);
+  const beside = (await uncommitted(repo, 'all')).filter(
+    (change) => change.untracked && !holdsOne(change) && isUncommitted(folders, change.path),
+  );
+  return [...changes.filter((change) => !holdsOne(change)), ...beside];
 }
 
 function isUncommitted(dirty: readonly Uncommitted[], file: string): boolean {

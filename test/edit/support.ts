@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { expect } from 'vitest';
+import { CLI } from '../support/repo.ts';
 
 export const featuresIn = (repo, path = 'feature_list.json') => JSON.parse(repo.read(path)).features;
 
@@ -16,3 +18,16 @@ export function follow(repo, { code, out }, cwd = '') {
   expect(repo.git('rev-parse', 'HEAD~')).toBe(before);
   expect(repo.git('status', '--short')).toBe('');
 }
+
+/** Starts the gate once for each `[repo, ...args]`, all at the same time. */
+export const atOnce = (calls) =>
+  Promise.all(
+    calls.map(
+      ([repo, ...args]) =>
+        new Promise((resolve) =>
+          execFile(process.execPath, [CLI, ...args], { cwd: repo.root, env: repo.env }, (error, stdout, stderr) =>
+            resolve({ code: error?.code ?? 0, stdout, stderr }),
+          ),
+        ),
+    ),
+  );
