@@ -3,7 +3,7 @@ import { Mentions, matchAt, NUMBER, type NumberRange, THROUGH, WORD } from './ci
 
 /** A word that makes the number after it a feature. After "feat:" or "test:" a plain number is only a count. */
 const NUMBER_WORD = new RegExp(
-  `(?:(?<![${WORD}])(?:(?:feature|feat|test|task|item|id)s?|story|stories|f)|功能|特性|测试|任务|機能|기능)` +
+  `(?:(?<![${WORD}])(?:(?:feature|feat|test|task|item|(?<![_.-])id)s?|story|stories|f)|功能|特性|测试|任务|機能|기능)` +
     '(?:(?<=features?|ids?): ?|[ _-]?[(\\[]?|: ?\\[?(?=#))(?:no\\.? ?|id:? ?)?#? ?(?=\\d)' +
     `|(?<![${WORD}])#(?=\\d{1,15}[-–]#?\\d)`,
   'g',

@@ -83,7 +83,7 @@ function compare({ before, after }: Pair, dependencies: [string[], string[]]): C
     pair.altered.push('text');
   }
   compareSets('criteria', before.criteria, after.criteria);
-  if (!keepsDetails(before.details, after.details)) pair.altered.push('criteria');
+  if (!keepsDetails(before.details, after.details)) pair.altered.push('details');
   if (before.verify !== after.verify) {
     const isStricter = !before.verify || onlyAppendsSteps(before.verify, after.verify ?? '');
     (isStricter ? pair.extended : pair.altered).push('verify command');

@@ -89,6 +89,14 @@ citing('integer IDs', withIds(1, 2, 12, 13, 14, 25, 26), {
   'features 12-14': '12 13 14',
   'Features #12 to #14': '12 13 14',
   'Pass #12-14': '12 13 14',
+  'Feature #12 (edit) and #13 (delete), #14': '12 13 14',
+  'Feature #12: edit a message and #13': '12 13',
+  'IDs 12-14': '12 13 14',
+  'ID: 12': '12',
+  'Feature #12 (#13), 14 tests': '12',
+  'Feature #12: edit. Closes #13 and #14': '12',
+  'Feature #12, closes #13': '12',
+  'Look up user_id 12': '',
   'Send (#12)': '',
   'Fixes #12': '',
   'Add 12 tests': '',
@@ -138,4 +146,17 @@ test.each([
   ['Explain the No-Feature: trailer', false],
 ])('%j excuses a commit from citing: %s', (message, excused) => {
   expect(excusesCitation(message)).toBe(excused);
+});
+
+test.each([
+  ['F015-F018', ''],
+  ['F015-017, F018', 'F018'],
+  ['F015/016', 'F015 F016'],
+  ['F015..F017/018', 'F018'],
+  ['Tests #25 & #26', '25 26'],
+  ['Features 25-26 and 27', '27'],
+])('%j names %j outside a range', async (message, labels) => {
+  const features = await featuresIn(withIds('F015', 'F016', 'F017', 'F018', 25, 26, 27));
+  const named = features.filter(citationReader(features)(message).names);
+  expect(named.map(({ label }) => label).join(' ')).toBe(labels);
 });

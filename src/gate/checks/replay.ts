@@ -6,6 +6,7 @@ import { isHandoffName } from '../../handoff/find.ts';
 import { isDefined, unique } from '../../support/collections.ts';
 import { nameOf } from '../../support/paths.ts';
 import type { Gate } from '../history/context.ts';
+import { withoutSubtrees } from '../history/subtrees.ts';
 import { type Transition, transitionOf } from '../history/transition.ts';
 import { isScanned } from '../judge/marked-files.ts';
 
@@ -25,13 +26,14 @@ function likelyRead(diff: readonly TreeChange[]): string[] {
   return [...files.map(({ after }) => after), ...compared.map(({ before }) => before)].filter(isDefined);
 }
 
-/** `commits` has parents before children. */
+/** `history` has parents before children. */
 export async function replay(
   gate: Gate,
-  commits: readonly Commit[],
+  history: readonly Commit[],
   visit: (transition: Transition, commit: Commit) => Promise<void>,
 ): Promise<void> {
   const { repo } = gate;
+  const commits = await withoutSubtrees(gate, history);
   const trees = new Map<string | undefined, string>(commits.map(({ sha, tree }) => [sha, tree]));
   const diffsOf = async (batch: readonly Commit[]): Promise<TreeChange[][]> => {
     const pairs: [string, string][] = [];

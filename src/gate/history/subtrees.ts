@@ -1,6 +1,7 @@
 // Recognises a merge that brings another project into a folder, as `git subtree` makes.
 import { type Feature, titleOf } from '../../features/feature.ts';
-import type { TreeChange } from '../../git/diff.ts';
+import type { Commit } from '../../git/commits.ts';
+import { diffTree, type TreeChange } from '../../git/diff.ts';
 import { folderOf } from '../../support/paths.ts';
 import type { Gate } from './context.ts';
 import type { TreeState } from './states.ts';
@@ -26,4 +27,32 @@ export async function isSubtree(
   const identity = (feature: Feature): string => `${feature.id}\0${titleOf(feature)}`;
   const known = new Set((await states.featuresIn(ours)).map(identity));
   return !(await states.featuresIn(side)).some((feature) => known.has(identity(feature)));
+}
+
+/** Leaves out the commits that only a subtree merge brings in. They are another project's, under its own list. */
+export async function withoutSubtrees(gate: Gate, commits: readonly Commit[]): Promise<readonly Commit[]> {
+  const { repo, states } = gate;
+  // Where each commit's line of first parents begins. Most merges join two lines with one beginning.
+  const beginnings = new Map<string | undefined, string>();
+  const foreign = new Set<string>();
+  for (const {
+    sha,
+    tree,
+    parents: [first, ...sides],
+  } of commits) {
+    const beginning = beginnings.get(first) ?? first ?? sha;
+    beginnings.set(sha, beginning);
+    for (const side of sides.filter((parent) => (beginnings.get(parent) ?? beginning) !== beginning)) {
+      const ours = await states.at(first as string);
+      const diff = await diffTree(repo, ours.tree, tree);
+      if (await isSubtree(gate, ours, await states.at(side), tree, diff)) foreign.add(`${sha} ${side}`);
+    }
+  }
+  if (foreign.size === 0) return commits;
+  const merged = new Set(commits.flatMap(({ parents }) => parents));
+  const own = new Set(commits.map(({ sha }) => sha).filter((sha) => !merged.has(sha)));
+  for (const { sha, parents } of commits.toReversed()) {
+    if (own.has(sha)) for (const parent of parents) if (!foreign.has(`${sha} ${parent}`)) own.add(parent);
+  }
+  return commits.filter(({ sha }) => own.has(sha));
 }

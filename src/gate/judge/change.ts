@@ -14,7 +14,7 @@ import { housekeepingMatcher } from '../policy/housekeeping.ts';
 import type { Policy } from '../policy/policy.ts';
 import { deletedFiles } from './deleted-files.ts';
 import { FileScanner } from './file-scanner.ts';
-import { handoffEdits } from './handoff-edits.ts';
+import { handoffConflicts, handoffEdits } from './handoff-edits.ts';
 import type { ListChange } from './list-change.ts';
 import { isOwnFile, markedFiles } from './marked-files.ts';
 import { changedHandoffs, type Records, recordsFor } from './records.ts';
@@ -73,8 +73,9 @@ export async function buildChange(
   const readsHandoff = rules.some((rule) => rule.readsHandoff?.(outline));
   const scanner = new FileScanner(gate.repo, options.mayLackFiles ?? false);
   const ownFiles = paths.filter(({ path }) => isOwnFile(path) && !list.paths.includes(path));
-  const [edits, marked, deleted] = await Promise.all([
+  const [edits, conflicts, marked, deleted] = await Promise.all([
     readsHandoff ? handoffEdits(gate.repo, handoffs) : [],
+    rules.some((rule) => rule.readsHandoffConflicts) ? handoffConflicts(gate.repo, handoffs) : [],
     markedFiles(scanner, ownFiles, rules),
     rules.length > 0 ? deletedFiles(scanner, ownFiles) : [],
   ]);
@@ -97,7 +98,7 @@ export async function buildChange(
           renamed.length > 0 ? [...citable, ...renamed.map(({ before }) => before)] : citable,
         )
       : undefined,
-    handoff: { when, sections, main, edits },
+    handoff: { when, sections, main, edits, conflicts },
     addedFiles: ownFiles.filter(({ before, move }) => before.length === 0 && !move).map(({ path }) => path),
     deletedFiles: deleted,
     skippedFiles: [...scanner.missing],

@@ -1,4 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
+import { type ConflictMarkers, conflictMarkers } from '../../handoff/conflicts.ts';
 import { gainsText } from '../../handoff/gain.ts';
 import type { Change } from '../../rules/rule.ts';
 import { unique } from '../../support/collections.ts';
@@ -33,4 +34,24 @@ export async function handoffEdits(
     if (gainedText || before.length < 2) edits.push({ path, text, gainedText });
   }
   return edits;
+}
+
+/** The handoffs that gain a conflict marker, each with the line on which its last conflict starts. */
+export async function handoffConflicts(
+  repo: Repository,
+  handoffs: readonly ChangedPath[],
+): Promise<{ path: string; line: number }[]> {
+  const markersIn = async (oid: string): Promise<ConflictMarkers> => {
+    const { bytes } = await repo.objects.read(oid);
+    const mayHaveOne = bytes?.includes('<<<<<<< ') || bytes?.includes('>>>>>>> ');
+    return conflictMarkers(bytes && mayHaveOne ? decode(bytes) : '');
+  };
+  const conflicts: { path: string; line: number }[] = [];
+  for (const { path, before, after, move, isFile } of handoffs) {
+    const found = after && isFile ? await markersIn(after) : undefined;
+    if (!found?.count) continue;
+    const earlier = await Promise.all((move?.before ?? before).map(markersIn));
+    if (earlier.every(({ count }) => count < found.count)) conflicts.push({ path, line: found.line });
+  }
+  return conflicts;
 }
