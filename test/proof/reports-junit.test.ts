@@ -51,6 +51,16 @@ describe('a case', () => {
     ]);
   });
 
+  test.each([
+    ['com.shop.CartTest$Empty', 'api/src/test/java/com/shop/CartTest.java'],
+    ['tests.test_cart.TestEmpty', 'api/tests/test_cart.py'],
+    ['test/cart.test.ts', 'api/test/cart.test.ts'],
+  ])('of the class %s lies in %s', async (classname, file) => {
+    const { root } = workspace({ [file]: '' }, null);
+    const report = await readJunit(suite(`<testcase classname="${classname}" name="F-1"/>`), root, 'api/out/a.xml');
+    expect(report.tests[0].file).toBe(file);
+  });
+
   test('does not take a title from the seed or time that names its run', async () => {
     const text = `<testsuites name="run 17"><testsuite name="app"><testcase name="F-1"/></testsuite></testsuites>`;
     expect((await readJunit(text, '/')).tests[0].titles).toEqual(['app', 'F-1']);

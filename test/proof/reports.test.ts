@@ -53,6 +53,13 @@ describe('a runner', () => {
     expect((await folder.collect('node --test', { env })).outcomes).toEqual(PASSED);
   });
 
+  test('gives a title that holds the path of the tree in a form that does not', async () => {
+    const { outcomes } = await workspace({
+      'a.test.js': `require('node:test')('reads ' + __filename, () => {});`,
+    }).collect('node --test');
+    expect(outcomes).toEqual({ 'a.test.js > reads ./a.test.js': 'passed' });
+  });
+
   test('reports from a temporary folder with an awkward name, and leaves nothing in it', async () => {
     const folder = workspace(TEST);
     const temporary = join(tempFolder(), `it's a "$folder" é`);

@@ -51,6 +51,7 @@ test.each([
   'go test -count=1 -v ./...',
   'go test -count=1 -cover ./b',
   'cd b && go test',
+  'go test ./b -count=1 ./a',
   'cd a && go test; cd ../b && go test -v',
   'go -C b test -count 1 b_test.go',
   'go test ./b -count=1 -json | grep -c \'"Action":"pass"\'',

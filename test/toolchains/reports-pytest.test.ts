@@ -69,6 +69,18 @@ test.each([
   expect(outcomes).toMatchObject({ 'tests/test_a.py > test_f_1': 'passed', 'tests/test_b.py > test_f_2': 'failed' });
 });
 
+test.each(['make', 'export PYTHONPATH=lib:$PYTHONPATH; cd src; pytest ../tests'])(
+  'leaves PYTHONPATH unset for a script that reads it, as `%s` does',
+  async (run) => {
+    const { outcomes } = await project({
+      ...(run === 'make' && { Makefile: 'export PYTHONPATH ?= src\ntest:\n\tpytest\n' }),
+      'src/app.py': '',
+      'tests/test_a.py': 'import app\ndef test_f_1(): pass',
+    }).collect(run);
+    expect(outcomes).toEqual({ 'tests/test_a.py > test_f_1': 'passed' });
+  },
+);
+
 test('runs untouched where the plugin cannot be found', async () => {
   const { reports } = await project(TWO_FILES).collectUnseen(`PYTHONPATH=src ${pathOf('pytest')}`);
   expect(reports).toEqual([]);

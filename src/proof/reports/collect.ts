@@ -3,6 +3,7 @@ import { realpathSync, rmSync } from 'node:fs';
 import { readJournals } from './journals.ts';
 import { repeatsOthers, watchJunit } from './junit-files.ts';
 import { withProbes } from './probes/layout.ts';
+import { readsPythonPath } from './python-path.ts';
 import type { TestReport, TestResult } from './report.ts';
 import { createScratch } from './scratch.ts';
 
@@ -34,8 +35,11 @@ export async function collectReports({ cwd, env, run, junit, only }: CollectOpti
   const root = realpathSync(cwd);
   const readJunitFiles = await watchJunit(root, junit);
   const scratch = createScratch(root, env, only);
+  const probed = withProbes(env, scratch);
+  // The shims still add to it, when Python is started by its name.
+  if (!env.PYTHONPATH && readsPythonPath(root, run)) delete probed.PYTHONPATH;
   return {
-    env: { ...withProbes(env, scratch), ...NO_RESULT_CACHES },
+    env: { ...probed, ...NO_RESULT_CACHES },
     async finish() {
       try {
         const reports = readJournals(scratch.journals, { root, env, run, layout: scratch });

@@ -40,7 +40,8 @@ function reportOf(runner: string, lines: readonly JournalLine[], root: string): 
       const [file, entry] = [fromRoot(root, paths.file), fromRoot(root, paths.entry)];
       return {
         file,
-        titles,
+        // A table of cases can put the path of a fixture in a title.
+        titles: titles.map((title) => title.replaceAll(root, '.')),
         outcome,
         ...(line && { line }),
         ...(isDefined(entry) && entry !== file && { entry }),

@@ -26,7 +26,7 @@ export async function watchJunit(root: string, globs: readonly string[]): Promis
   const before = stamps();
   return () => {
     const written = [...stamps()].filter(([path, stamp]) => before.get(path) !== stamp).map(([path]) => path);
-    return Promise.all(written.sort().map((path) => readJunit(decode(readFileSync(join(root, path))), root)));
+    return Promise.all(written.sort().map((path) => readJunit(decode(readFileSync(join(root, path))), root, path)));
   };
 }
 

@@ -1,9 +1,8 @@
 // Reads a JUnit file. The format has no specification, so this follows what runners really write.
-import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { XmlElement } from '@rgrove/parse-xml';
 import { unique } from '../../support/collections.ts';
-import { fromRoot } from './journals.ts';
+import { Sources } from './junit-sources.ts';
 import { type Outcome, onceEach, type TestReport, type TestResult } from './report.ts';
 
 interface Case {
@@ -21,15 +20,17 @@ const NOT_A_TEST =
   /^(?:|initializationError|classMethod|TestMain|\(unhandled error\)|"(?:before|after) all" hook.*|\[(?:build|setup) failed\])$|Test suite failed to run/;
 const NOT_RUN = /^(?:notrun|disabled|skipped|ignored|pending)$/i;
 
-export async function readJunit(text: string, root: string): Promise<TestReport> {
+/** `path` is where the report lies, from the root of the tree. */
+export async function readJunit(text: string, root: string, path = ''): Promise<TestReport> {
   const top = await parse(text);
   if (top?.name !== 'testsuites' && top?.name !== 'testsuite')
     return { runner, complete: false, tests: [], unloaded: [] };
+  const sources = new Sources(root, path);
   const tests: TestResult[] = [];
   const unloaded: (string | undefined)[] = [];
   // The totals in a header can be wrong, so only the cases are counted.
   for (const found of casesIn(top, [])) {
-    const [file, outcome] = [fileOf(found, root), outcomeOf(found.element)];
+    const [file, outcome] = [fileOf(found, sources), outcomeOf(found.element)];
     const line = Number(found.element.attributes.line);
     if (isTest(found.element))
       tests.push({ file, titles: titlesOf(found), outcome, ...(line > 0 && { line }), runner });
@@ -85,12 +86,11 @@ function titlesOf({ element, suites }: Case): string[] {
   ];
 }
 
-function fileOf({ element, suites }: Case, root: string): string | undefined {
+function fileOf({ element, suites }: Case, sources: Sources): string | undefined {
+  const { classname = '', name = '' } = element.attributes;
   const stated = [element, ...suites.toReversed()].flatMap(
     ({ attributes }) => attributes.file ?? attributes.filepath ?? [],
   );
-  const named = [element.attributes.classname, element.attributes.name, suites[0]?.attributes.name];
-  return [...stated, ...named.filter((name) => name && SOURCE_FILE.test(name))]
-    .map((path) => fromRoot(root, path))
-    .find((path) => path !== undefined && existsSync(join(root, path)));
+  const named = [classname, name, suites[0]?.attributes.name ?? ''].filter((text) => SOURCE_FILE.test(text));
+  return [...stated, ...named].map((path) => sources.file(path)).find(Boolean) ?? sources.ofClass(classname || name);
 }

@@ -42,14 +42,17 @@ export function parseGoTest(args: readonly string[], goFlags: string): GoTest | 
     if (name) command.values.set(name, value);
   }
   const { rest } = command;
+  let isAfterPackages = false;
   for (let word = rest[0]; word !== undefined; word = rest[0]) {
     const [, name, value] = FLAG.exec(word) ?? [];
+    if (name === undefined && isAfterPackages) break;
     if (name === undefined) command.packages.push(...rest.splice(0, 1));
     else if (WITH_VALUE.has(name) || WITHOUT_VALUE.has(name)) {
       const words = rest.splice(0, value === undefined && WITH_VALUE.has(name) ? 2 : 1);
       // go wants -C before any other flag.
       (name === 'C' ? command.start : command.flags).push(...words);
       command.values.set(name, value ?? words[1] ?? 'true');
+      isAfterPackages = command.packages.length > 0;
     } else break;
   }
   // A flag of the tests' own ends the packages, but go still takes its own flags from what follows.

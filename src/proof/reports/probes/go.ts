@@ -33,7 +33,7 @@ async function main(args: string[]): Promise<void> {
   const { start, flags, rest } = command;
   const hasExited = await runByLine(
     'go',
-    [...start, ...flags, ...added, ...command.packages, ...rest],
+    [...start, ...flags, ...command.packages, ...added, ...rest],
     'utf8',
     (line) => {
       const event: GoEvent | undefined = line.startsWith('{"') && line.endsWith('}\n') ? JSON.parse(line) : undefined;

@@ -62,7 +62,7 @@ export function watchRuns(loaded: NodeJS.Module): void {
     process.once('exit', close);
     try {
       const run = await core.runCLI({ ...argv, ...narrow(core) }, ...values);
-      write(current, notYetReported(current, run.results.testResults));
+      write(current, () => notYetReported(current, run.results.testResults));
       return run;
     } finally {
       process.off('exit', close);

@@ -19,11 +19,12 @@ export function startJournal(runner: Runner, launch = launchOf()): string {
   return journal;
 }
 
-export function write(journal: string, line: JournalLine): void {
+/** Pass a function if working out the line can throw, as it can with a version of a runner that is not known yet. */
+export function write(journal: string, line: JournalLine | (() => JournalLine)): void {
   try {
-    appendFileSync(journal, `${JSON.stringify(line)}\n`);
+    appendFileSync(journal, `${JSON.stringify(typeof line === 'function' ? line() : line)}\n`);
   } catch {
-    // A full disk or a sandbox costs the report, and must not fail the tests.
+    // That, a full disk or a sandbox costs the report, and must not fail the tests.
   }
 }
 

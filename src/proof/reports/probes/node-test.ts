@@ -64,6 +64,10 @@ function observe(journal: string, entry: string | undefined): void {
   // A test is reported after its subtests. They wait here, by their depth, to be given its title.
   const waiting: Test[][] = [];
   let unfinished = 0;
+  // A loader may have compiled the file, and without source maps Node counts the lines of what it made.
+  const flags = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`;
+  const hasTrueLines =
+    flags.includes('--enable-source-maps') || !/(?:^| )(?:-r|--require|--import|--[\w-]*loader)\b/.test(flags);
 
   function finish(test: Finished): void {
     const subtests = waiting.splice(test.nesting + 1).flat();
@@ -82,7 +86,13 @@ function observe(journal: string, entry: string | undefined): void {
     const siblings = waiting[test.nesting] ?? [];
     waiting[test.nesting] = siblings;
     if (isTest)
-      siblings.push({ file, entry, titles: [test.name], outcome, line: file === declared ? test.line : undefined });
+      siblings.push({
+        file,
+        entry,
+        titles: [test.name],
+        outcome,
+        line: hasTrueLines && file === declared ? test.line : undefined,
+      });
     for (const subtest of subtests) {
       siblings.push({ ...subtest, titles: [test.name, ...subtest.titles], ...(isInert && { outcome }) });
     }

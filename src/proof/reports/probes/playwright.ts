@@ -35,8 +35,8 @@ interface TestCase {
 }
 
 export function watchProgram(loaded: NodeJS.Module): void {
-  const { program }: { program: Command } = loaded.exports;
-  program.hook('preAction', (_, command) => {
+  const { program }: { program?: Command } = loaded.exports;
+  program?.hook('preAction', (_, command) => {
     if (command.name() !== 'test' || command.opts().list || leaveIfNested()) return;
     hideProbes();
     // Without a way in, the run is left untouched.

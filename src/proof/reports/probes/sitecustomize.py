@@ -24,7 +24,8 @@ class PytestWatcher:
         return PathFinder.find_spec(name, [FOLDER])
 
 
-sys.meta_path.insert(0, PytestWatcher())
+if sys.version_info[0] >= 3:
+    sys.meta_path.insert(0, PytestWatcher())
 sys.path[:] = [folder for folder in sys.path if folder != FOLDER]
 
 # This file hides any other sitecustomize, which must still run.

@@ -65,13 +65,14 @@ function watchStart(prototype: Vitest, launch: Launch): void {
     const journal = startJournal('vitest', launch);
     narrow(this);
     // Older versions exit on the spot if they find no test file.
-    const closeIfEmpty = (): unknown => this.state.getFiles().length === 0 && write(journal, resultsOf(this));
+    const closeIfEmpty = (): unknown =>
+      write(journal, () => (this.state.getFiles().length === 0 ? resultsOf(this) : 'open'));
     process.once('exit', closeIfEmpty);
     try {
       return await start.apply(this, values);
     } finally {
       process.off('exit', closeIfEmpty);
-      write(journal, resultsOf(this));
+      write(journal, () => resultsOf(this));
     }
   };
 }

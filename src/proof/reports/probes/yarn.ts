@@ -9,7 +9,7 @@ export function watchSpawns(): void {
   const restored = (options: SpawnOptions): SpawnOptions => {
     const env = { ...options.env };
     removeProbes(env, layout);
-    return { ...options, env: withProbes(env, layout) };
+    return { ...options, env: { ...withProbes(env, layout), PYTHONPATH: options.env?.PYTHONPATH } };
   };
   const watched = (program: string, args: string[], options?: SpawnOptions): unknown =>
     Reflect.apply(spawn, childProcess, [program, args, options?.env ? restored(options) : options]);
