@@ -9,7 +9,9 @@ export async function husky(): Promise<number> {
     const plan = await planClone(gate);
     await plan.apply();
     for (const { target } of plan.steps.filter(({ shared }) => shared))
-      print(`harness-gate: ${target} was upgraded. Commit it; it needs no waiver.`);
+      print(
+        `harness-gate: ${target} was upgraded. Commit it; it needs no waiver. To upgrade the protocol for agents too, run ${gate.command('init')}`,
+      );
   });
   return 0;
 }

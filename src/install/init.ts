@@ -1,26 +1,24 @@
 import { hasAgentHooks, withAgentHooks } from '../agents/settings.ts';
+import type { ProofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
-import { isInstalled } from '../gate/intact/installed.ts';
-import { AGENT_SETTINGS, type AgentName, gateFileKind } from '../gate/policy/manifest.ts';
-import type { Config } from '../gate/policy/policy.ts';
+import { AGENT_SETTINGS, type AgentName, gateFileKind, mentionsGate } from '../gate/policy/manifest.ts';
 import { sparsePaths } from '../git/set-up.ts';
-import { visibleFiles } from '../git/work-tree.ts';
-import { DEFAULT_HANDOFF } from '../handoff/find.ts';
-import { SCAFFOLD_SECTIONS } from '../handoff/sections.ts';
-import { headState, policyOnDisk } from '../shift/working-copy.ts';
+import { ignored, visibleFiles } from '../git/work-tree.ts';
+import { policyOnDisk } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
-import { CONFIG_FILE } from '../support/file-names.ts';
-import { formatJson } from '../support/json.ts';
 import { withBlock } from '../support/marked-block.ts';
 import { listSome } from '../support/text.ts';
+import { planConfig } from './config.ts';
+import { generatedFiles } from './generated-files.ts';
 import { planHooks } from './hooks/index.ts';
 import { planLauncher, planLauncherUpgrade } from './launcher.ts';
 import { planMergeDriver, planMergeDriverForClone } from './merge-driver.ts';
 import { findPackage } from './package.ts';
 import { EXECUTABLE, Plan } from './plan.ts';
 import { planRecordedPaths } from './recorded-paths.ts';
-import { DEFAULT_LIST, existingHandoff, existingLists, ownStatuses, placeForHandoff, planIds } from './records.ts';
-import { handoffText, initScriptText, PROTOCOL_MARKERS, protocolText } from './scaffold.ts';
+import { DEFAULT_LIST, planHandoff, planLists } from './records.ts';
+import { initScriptText, PROTOCOL_MARKERS, protocolText } from './scaffold.ts';
+import { ownStatuses } from './status-words.ts';
 import { commandsOf, detectToolchains } from './toolchains.ts';
 import { planWorkflow } from './workflow.ts';
 
@@ -29,60 +27,64 @@ export interface InitOptions {
   ids: boolean;
   action?: string;
   list?: string;
+  newList?: boolean;
+  proof?: ProofLevel;
 }
 
 export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> {
   const plan = new Plan(gate.repo);
   const policy = await policyOnDisk(gate);
   const files = (await visibleFiles(gate.repo)).filter((path) => plan.has(path));
+  const hidden = await sparsePaths(gate.repo);
   const npmPackage = await findPackage(plan);
   const toolchains = detectToolchains(plan, files, npmPackage);
   const commands = policy.config?.commands ?? commandsOf(toolchains);
   const commandLines = Object.values(commands).map((command) => (typeof command === 'string' ? command : command.run));
 
-  const lists = await existingLists(gate, plan, policy, files);
-  const listPaths = lists.length > 0 ? lists.map(({ path }) => path) : [DEFAULT_LIST];
-  if (lists.length === 0) plan.create(DEFAULT_LIST, formatJson({ features: [] }), 'an empty feature list');
-  // A team's own schema may not allow the field.
-  if (options.ids && !policy.schema) for (const list of lists) planIds(plan, list);
-
-  const adopted = await existingHandoff(plan, policy, listPaths, files);
-  const handoff = adopted ?? (await placeForHandoff(policy));
-  const scaffoldsHandoff = handoff !== undefined && !plan.has(handoff);
-  if (scaffoldsHandoff) {
-    const sections = unique([...SCAFFOLD_SECTIONS, ...(policy.config?.handoff?.sections ?? [])]);
-    const isEmpty = lists.every(({ features }) => features.length === 0);
-    plan.create(handoff, handoffText(listPaths.join(', '), commandLines, sections, isEmpty), 'the handoff');
-  }
+  const { lists, isElsewhere } = await planLists(gate, plan, policy, files, options);
+  const startsList = lists.length === 0;
+  const listPaths = startsList ? [DEFAULT_LIST] : lists.map(({ path }) => path);
+  const handoff = await planHandoff(gate, plan, policy, {
+    lists,
+    listPaths,
+    files: [...files, ...hidden],
+    commandLines,
+  });
 
   const schemaFile = `${npmPackage?.folder ?? ''}node_modules/harness-gate/schemas/config.schema.json`;
-  if (!policy.config) {
-    await planConfig(gate, plan, {
+  const reports = toolchains.flatMap((toolchain) => toolchain.reports ?? []);
+  // A snapshot has .venv without being told.
+  const venv = commandLines.some((line) => /^"?venv\//.test(line)) ? ['venv'] : [];
+  const include = [...venv, ...generatedFiles(await ignored(gate.repo))];
+  await planConfig(gate, plan, policy.config, {
+    config: {
       $schema: plan.has(schemaFile) ? `./${schemaFile}` : undefined,
-      featureLists: options.list ? listPaths : undefined,
+      featureLists: options.list || isElsewhere ? listPaths : undefined,
       statuses: ownStatuses(lists),
-      handoff: scaffoldsHandoff ? { sections: SCAFFOLD_SECTIONS } : undefined,
+      handoff: handoff.config,
       commands,
-      // A snapshot has .venv without being told.
-      snapshot: commandLines.some((line) => line.startsWith('venv/')) ? { include: ['venv'] } : undefined,
-    });
-  } else if (options.list && !listPaths.every((path) => policy.lists?.includes(path))) {
-    plan.notes.push(`${CONFIG_FILE} was left alone. For the hooks to judge ${listPaths}, add it to "featureLists".`);
-  }
+      reports: reports.length > 0 ? reports : undefined,
+      snapshot: include.length > 0 ? { include } : undefined,
+    },
+    chosenProof: options.proof,
+    startsList,
+    endToEnd: toolchains.map(({ endToEnd }) => endToEnd).find((run) => run && !commandLines.includes(run)),
+  });
 
   planLauncher(plan, npmPackage?.folder ?? '');
   planRecordedPaths(plan);
   const hooksComeWithInstall = await planHooks(plan, npmPackage);
-  await planMergeDriver(plan, policy, listPaths);
-  const hidden = await sparsePaths(gate.repo);
+  const handoffFiles = handoff.config?.files ?? policy.handoffFiles;
+  await planMergeDriver(plan, { ...policy, handoffFiles }, listPaths);
   if (!hidden.some((path) => gateFileKind(path) === 'workflow')) await planWorkflow(plan, toolchains, options.action);
-  if (lists.length === 0) {
+  if (startsList) {
     const installs = toolchains.flatMap(({ install }) => install ?? []);
     const text = initScriptText(installs, commandLines, hooksComeWithInstall);
     plan.create('init.sh', text, 'installs and checks the project', EXECUTABLE);
   }
-  planProtocol(plan, protocolText(listPaths, handoff ?? policy.handoffFiles?.[0] ?? DEFAULT_HANDOFF));
-  for (const name of unique(options.agent ?? [])) planAgent(plan, name);
+  const agents = unique(options.agent ?? []);
+  planProtocol(plan, protocolText(listPaths, handoff.path, policy.config), agents);
+  for (const name of agents) planAgent(plan, name);
   leaveSparseFilesAlone(plan, new Set(hidden));
   return plan;
 }
@@ -96,25 +98,11 @@ function leaveSparseFilesAlone(plan: Plan, hidden: ReadonlySet<string>): void {
     );
 }
 
-async function planConfig(gate: Gate, plan: Plan, config: Config & { $schema?: string }): Promise<void> {
-  if (await isInstalled(gate.repo, (await headState(gate)).tree)) {
-    plan.notes.push(
-      `The gate already runs here without a ${CONFIG_FILE}. None was written, as it could need a waiver.`,
-    );
-    return;
-  }
-  const commands = Object.values(config.commands ?? {});
-  plan.create(CONFIG_FILE, formatJson(config), commands.length > 0 ? `runs ${commands.join(', ')}` : 'the config');
-  if (commands.length === 0) {
-    plan.notes.push(`No check or build command was found. Once there is one, add it to "commands" in ${CONFIG_FILE}.`);
-  }
-  for (const [meaning, words] of Object.entries(config.statuses ?? {})) {
-    plan.notes.push(`Counted as ${meaning}: ${words.join(', ')}. If that is wrong, edit "statuses" in ${CONFIG_FILE}.`);
-  }
-}
-
-function planProtocol(plan: Plan, protocol: string): void {
-  for (const path of ['AGENTS.md', ...['CLAUDE.md', 'GEMINI.md'].filter((name) => plan.has(name))]) {
+/** Gemini CLI reads only GEMINI.md. Claude Code reads CLAUDE.md, where a project has one. */
+function planProtocol(plan: Plan, protocol: string, agents: readonly AgentName[]): void {
+  const usesGemini = agents.includes('gemini') || mentionsGate(plan.read(AGENT_SETTINGS.gemini) ?? '');
+  const others = ['CLAUDE.md', 'GEMINI.md'].filter((path) => plan.has(path) || (path === 'GEMINI.md' && usesGemini));
+  for (const path of ['AGENTS.md', ...others]) {
     if (plan.has(path) && !plan.isText(path)) plan.notes.push(`${path} is not UTF-8 text, so it was left alone.`);
     else plan.write(path, withBlock(plan.read(path) ?? '', PROTOCOL_MARKERS, protocol), 'how to work a shift');
   }
@@ -123,6 +111,8 @@ function planProtocol(plan: Plan, protocol: string): void {
 function planAgent(plan: Plan, name: AgentName): void {
   const path = AGENT_SETTINGS[name];
   const text = withAgentHooks(name, plan.read(path));
+  if (name === 'codex' && text !== plan.read(path))
+    plan.notes.push('Codex skips new or changed hooks until you approve them with /hooks.');
   plan.write(path, text, `hooks for ${name}`);
   if (!hasAgentHooks(name, text)) plan.notes.push(`${path} switches hooks off, so the gate's do not run either.`);
 }

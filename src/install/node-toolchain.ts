@@ -2,7 +2,7 @@ import type { JsonObject } from '../support/json.ts';
 import { shellWord } from '../support/text.ts';
 import { type NpmPackage, scriptsOf } from './package.ts';
 import type { Plan } from './plan.ts';
-import type { Toolchain } from './toolchain.ts';
+import { inFolder, type Toolchain } from './toolchain.ts';
 
 const LOCKFILES = {
   pnpm: ['pnpm-lock.yaml'],
@@ -15,6 +15,10 @@ const MANAGERS = Object.keys(LOCKFILES) as Manager[];
 
 /** npm's placeholder, and scripts that never end or that rewrite files. */
 const UNFIT = /no test specified|--watch(?:All)?(?![\w=])|--fix\b|--write\b|\b(?:react-scripts|ng) test\s*$/;
+const END_TO_END_NAME = /^(?:test[:-])?(?:e2e|end-to-end|integration|browser)(?:[:-](?:test|run|ci))?$/;
+const END_TO_END_RUNNER = /\b(?:playwright test|cypress run)\b/;
+/** These wait for a person, or rewrite what the tests expect. */
+const INTERACTIVE = /--(?:ui|headed|debug|update-snapshots)\b|\bcypress open\b/;
 
 export function nodeToolchain(plan: Plan, npmPackage: NpmPackage): Toolchain {
   const { folder, manifest, path } = npmPackage;
@@ -22,12 +26,16 @@ export function nodeToolchain(plan: Plan, npmPackage: NpmPackage): Toolchain {
     [folder, ''].flatMap((place) => names.map((name) => place + name)).find((file) => plan.has(file));
   const declared = MANAGERS.find((name) => String(manifest.packageManager).startsWith(`${name}@`));
   const manager = declared ?? MANAGERS.find((name) => nearby(LOCKFILES[name])) ?? 'npm';
-  const inFolder = (command: string): string =>
-    folder ? `cd ${shellWord(folder.slice(0, -1))} && ${command}` : command;
 
   const scripts = scriptsOf(npmPackage);
-  const fitting = ['lint', 'typecheck', 'type-check', 'test'].filter((name) => !UNFIT.test(scripts.get(name) ?? ''));
+  const fits = (name: string): boolean => scripts.has(name) && !UNFIT.test(scripts.get(name) ?? '');
+  const fitting = ['lint', 'typecheck', 'type-check', fits('test') ? 'test' : 'test:unit'].filter(fits);
   const names = [...(scripts.has('check') ? ['check'] : fitting), 'build'].filter((name) => scripts.has(name));
+  const unattended = [...scripts].filter(([, script]) => !UNFIT.test(script) && !INTERACTIVE.test(script));
+  const [endToEnd] = [
+    ...unattended.filter(([name, script]) => END_TO_END_RUNNER.test(script) && !names.includes(name)),
+    ...unattended.filter(([name]) => END_TO_END_NAME.test(name)),
+  ].map(([name]) => inFolder(folder, `${manager} run ${shellWord(name)}`));
 
   const versionFile = nearby(['.nvmrc', '.node-version']);
   const version = versionFile
@@ -42,8 +50,9 @@ export function nodeToolchain(plan: Plan, npmPackage: NpmPackage): Toolchain {
   };
   return {
     name: manager,
-    commands: Object.fromEntries(names.map((name) => [name, inFolder(`${manager} run ${name}`)])),
+    commands: Object.fromEntries(names.map((name) => [name, inFolder(folder, `${manager} run ${name}`)])),
+    endToEnd,
     setUp: [{ uses: 'actions/setup-node@v6', with: version }, ...managerSetUp[manager]],
-    install: inFolder(manager === 'npm' && nearby(LOCKFILES.npm) ? 'npm ci' : `${manager} install`),
+    install: inFolder(folder, manager === 'npm' && nearby(LOCKFILES.npm) ? 'npm ci' : `${manager} install`),
   };
 }

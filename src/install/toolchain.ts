@@ -1,4 +1,5 @@
 import type { JsonObject } from '../support/json.ts';
+import { shellWord } from '../support/text.ts';
 
 /** What a project is built with. */
 export interface Toolchain {
@@ -8,4 +9,15 @@ export interface Toolchain {
   setUp: JsonObject[];
   /** Installs the project's dependencies. */
   install?: string;
+  /** The JUnit files that its tests write, where the gate has no other way to learn their results. */
+  reports?: string[];
+  /** A suite that is too slow for every commit. */
+  endToEnd?: string;
+  /** Its commands name a path that exists only on Windows. */
+  needsWindows?: boolean;
+}
+
+/** `folder` ends in a slash, or is '' for the root. */
+export function inFolder(folder: string, command: string): string {
+  return folder ? `cd ${shellWord(folder.slice(0, -1))} && ${command}` : command;
 }

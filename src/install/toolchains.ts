@@ -2,6 +2,7 @@
 
 import { folderOf } from '../support/paths.ts';
 import { shellWord } from '../support/text.ts';
+import { javaToolchain } from './java-toolchain.ts';
 import { nodeToolchain } from './node-toolchain.ts';
 import type { NpmPackage } from './package.ts';
 import type { Plan } from './plan.ts';
@@ -66,11 +67,16 @@ const python: Detector = (plan, files) => {
     ...(plan.has('setup.py') || /^\[build-system\]/m.test(declared) ? ['-e .'] : []),
     ...modules.flatMap(([, module]) => /^(?:ruff|pytest)/.exec(module) ?? []),
   ];
-  const venv = ['.venv', 'venv'].find((folder) => plan.has(`${folder}/bin/python`));
-  const interpreter = venv ? `${venv}/bin/python` : 'python3';
+  const venv = ['.venv', 'venv'].find(
+    (folder) => plan.has(`${folder}/bin/python`) || plan.has(`${folder}/Scripts/python.exe`),
+  );
+  const needsWindows = venv !== undefined && !plan.has(`${venv}/bin/python`);
+  const system = needsWindows || process.platform === 'win32' ? 'python' : 'python3';
+  // In quotes, a path with forward slashes works in both cmd.exe and sh.
+  const interpreter = needsWindows ? `"${venv}/Scripts/python"` : venv ? `${venv}/bin/python` : system;
   const pip = wanted.length > 0 ? [`${interpreter} -m pip install ${wanted.join(' ')}`] : [];
-  const install = [...(venv ? [`python3 -m venv ${venv}`] : []), ...pip].join(' && ');
-  return { name: 'python', commands: commandsWith(interpreter), setUp, install: install || undefined };
+  const install = [...(venv ? [`${system} -m venv ${venv}`] : []), ...pip].join(' && ');
+  return { name: 'python', commands: commandsWith(interpreter), setUp, install: install || undefined, needsWindows };
 };
 
 export function detectToolchains(
@@ -79,7 +85,7 @@ export function detectToolchains(
   npmPackage: NpmPackage | undefined,
 ): Toolchain[] {
   const node = npmPackage && nodeToolchain(plan, npmPackage);
-  return [node, ...[make, cargo, go, python].map((detect) => detect(plan, files))].filter(
+  return [node, ...[make, cargo, go, python, javaToolchain].map((detect) => detect(plan, files))].filter(
     (found) => found !== undefined,
   );
 }

@@ -43,7 +43,9 @@ export async function planWorkflow(
     permissions: { contents: 'read', 'pull-requests': 'read' },
     jobs: {
       'harness-gate': {
-        'runs-on': 'ubuntu-latest',
+        ...(toolchains.some(({ needsWindows }) => needsWindows)
+          ? { 'runs-on': 'windows-latest', defaults: { run: { shell: 'bash' } } }
+          : { 'runs-on': 'ubuntu-latest' }),
         steps: [
           { uses: 'actions/checkout@v7', with: { 'fetch-depth': 0 } },
           ...toolchains.flatMap(({ setUp }) => setUp),

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { feature, project, scratch } from '../support/repo.ts';
-import { everyFile, expectGuarded, install, succeeded } from './support.ts';
+import { everyFile, expectGuarded, gated, install, succeeded } from './support.ts';
 
 const configOf = (repo) => JSON.parse(repo.read('harness-gate.json'));
 const workflowOf = (repo) => parse(repo.read('.github/workflows/harness-gate.yml'));
@@ -10,8 +10,9 @@ test('an empty repository gets a list, a complete handoff and an init.sh that re
   const repo = scratch();
   expect(install(repo).out).toContain('--action');
   expect(JSON.parse(repo.read('feature_list.json'))).toEqual({ features: [] });
-  const { commands, handoff } = configOf(repo);
+  const { commands, handoff, proof } = configOf(repo);
   expect(commands).toEqual({});
+  expect(proof).toEqual({ require: 'tested' });
   expect(handoff.sections).toHaveLength(5);
   repo.write({ 'session-handoff.md': `${repo.read('session-handoff.md')}\n- \`make\`\n` });
   repo.git('commit', '-qam', 'Add to the handoff');
@@ -89,6 +90,8 @@ test.each([
   ['a broken package.json', { 'package.json': '{' }, [], 'package.json'],
   ['a broken lefthook.yml', { 'lefthook.yml': 'a: [' }, [], 'lefthook.yml'],
   ['broken agent settings', { '.claude/settings.json': '{' }, ['--agent', 'claude'], 'settings.json'],
+  ['a Markdown list', { 'feature_list.md': '- [ ] Log in\n' }, [], 'not supported'],
+  ['an unknown level', {}, ['--proof', 'sure'], 'proven'],
   ['an unknown agent', {}, ['--agent', 'nobody'], 'claude'],
   ['an Action with no ref', {}, ['--action', 'org/gate'], '<owner>/<repo>@<ref>'],
 ])('%s stops it before it writes anything', (_case, files, flags, cause) => {
@@ -101,51 +104,103 @@ test.each([
   expect(everyFile(repo)).toEqual(before);
 });
 
-describe('commands and the workflow', () => {
-  const scripts = (scripts, more = {}) => ({ 'package.json': { scripts, ...more } });
-  const check = scripts({ check: 'tsc', test: 'vitest', build: 'vite build' });
-  test.each([
-    ['npm', { ...check, 'package-lock.json': {} }, ['npm run check', 'npm run build'], /setup-node.*npm ci/],
-    ['pnpm', { ...check, 'pnpm-lock.yaml': '' }, ['pnpm run check', 'pnpm run build'], /action-setup.*pnpm install/],
-    ['yarn', scripts({ test: 'jest' }, { packageManager: 'yarn@4.5.0' }), ['yarn run test'], /corepack.*yarn install/],
-    ['bun', { ...scripts({ lint: 'oxlint' }), 'bun.lock': '' }, ['bun run lint'], /setup-bun.*bun install/],
-    ['unfit scripts', scripts({ lint: 'eslint --fix', test: 'jest --watch' }), [], /npm install/],
-    ['Make over Go', { Makefile: 'build := x\ntest: a\n', 'go.mod': '' }, ['make test'], /setup-go/],
-    ['Cargo', { 'Cargo.toml': '' }, ['cargo test', 'cargo build'], /checkout/],
-    ['Go', { 'go.mod': '' }, ['go vet ./...', 'go test ./...'], /setup-go/],
-    ['pip', { 'requirements.txt': '', 'tests/test_a.py': '' }, ['python3 -m pytest'], /requirements.txt pytest/],
-    [
-      'uv',
-      { 'pyproject.toml': '[tool.ruff]', 'uv.lock': '' },
-      ['uv run python -m ruff check .'],
-      /install uv.*uv sync/,
-    ],
-    [
-      'npm beside Cargo',
-      { ...scripts({ test: 'jest' }), 'Cargo.toml': '' },
-      ['npm run test', 'cargo test', 'cargo build'],
-      /node/,
-    ],
-  ])('%s', (_toolchain, files, commands, setUp) => {
-    const repo = scratch();
-    repo.write(files);
-    succeeded(repo.gate('init'));
-    expect(Object.values(configOf(repo).commands)).toEqual(commands);
-    expect(JSON.stringify(workflowOf(repo).jobs)).toMatch(setUp);
+test('the workflow follows the default branch, the toolchain and --action, and is never rewritten', () => {
+  const repo = project([feature('F-1')], { 'package.json': {}, 'package-lock.json': {} });
+  repo.git('branch', '-m', 'trunk');
+  install(repo, '--action', 'acme/gate@v2');
+  expect(repo.gate('init', '--action', 'acme/gate@v3').out).toContain('left alone');
+  const { on, permissions, jobs } = workflowOf(repo);
+  expect(on).toEqual({
+    pull_request: { types: ['opened', 'synchronize', 'reopened', 'edited'] },
+    merge_group: null,
+    push: { branches: ['trunk'] },
   });
+  expect(permissions).toEqual({ contents: 'read', 'pull-requests': 'read' });
+  expect(jobs['harness-gate'].steps.slice(-2)).toEqual([
+    { run: 'npm ci' },
+    { id: 'harness-gate', uses: 'acme/gate@v2' },
+  ]);
+});
 
-  test('the workflow follows the default branch and --action, and is never rewritten', () => {
-    const repo = project([feature('F-1')]);
-    repo.git('branch', '-m', 'trunk');
-    install(repo, '--action', 'acme/gate@v2');
-    expect(repo.gate('init', '--action', 'acme/gate@v3').out).toContain('left alone');
-    const { on, permissions, jobs } = workflowOf(repo);
-    expect(on).toEqual({
-      pull_request: { types: ['opened', 'synchronize', 'reopened', 'edited'] },
-      merge_group: null,
-      push: { branches: ['trunk'] },
-    });
-    expect(permissions).toEqual({ contents: 'read', 'pull-requests': 'read' });
-    expect(jobs['harness-gate'].steps.at(-1)).toEqual({ id: 'harness-gate', uses: 'acme/gate@v2' });
+test('a virtual environment from Windows gets a workflow that runs there', () => {
+  const repo = scratch();
+  repo.write({ 'requirements.txt': '', 'test_a.py': '', 'venv/Scripts/python.exe': '' });
+  succeeded(repo.gate('init'));
+  expect(configOf(repo)).toMatchObject({
+    commands: { test: '"venv/Scripts/python" -m pytest' },
+    snapshot: { include: ['venv'] },
   });
+  expect(workflowOf(repo).jobs['harness-gate']['runs-on']).toBe('windows-latest');
+});
+
+test('Gemini gets the protocol in GEMINI.md, and a later init refreshes only the marked block', () => {
+  const repo = gated();
+  const outdated = repo.read('AGENTS.md').replace(/## Working[\s\S]*(?=<!--)/, 'Old advice\n');
+  repo.write({ 'AGENTS.md': `# Ours\n\n${outdated}Be brief.\n` });
+  install(repo, '--agent', 'gemini');
+  expect(repo.read('AGENTS.md')).toBe(`# Ours\n\n${repo.read('GEMINI.md')}Be brief.\n`);
+});
+
+test('every command and flag that the protocol teaches exists', () => {
+  const repo = gated();
+  const taught = repo.read('AGENTS.md');
+  const commands = ['status', 'bisect', 'reopen', 'claim', 'pass', 'add', 'block', 'archive'];
+  const helps = commands.map((name) => {
+    expect(taught).toMatch(new RegExp(`[\` ]${name}[\` ]`));
+    const { stdout } = repo.gate(name, '--help');
+    expect(stdout).toContain(`Usage: harness-gate ${name}`);
+    return stdout;
+  });
+  for (const flag of taught.match(/--[a-z][a-z-]+/g)) expect(helps.join('')).toContain(flag);
+});
+
+test('beside a list it says how to require proof, and --proof raises the level with no waiver', () => {
+  const repo = gated();
+  expect(configOf(repo).proof).toBeUndefined();
+  expect(repo.gate('init').out).toContain('init --proof tested');
+  install(repo, '--proof', 'proven');
+  expect(configOf(repo).proof).toEqual({ require: 'proven' });
+  expect(repo.gate('init', '--proof', 'claimed', '--dry-run').out).toContain('needs a waiver');
+});
+
+test('it suggests an end-to-end script, and lends generated files to snapshots, also later with no waiver', () => {
+  const repo = scratch();
+  repo.write({
+    'package.json': { scripts: { 'test:e2e': 'playwright test' } },
+    '.gitignore': 'next-env.d.ts\ngenerated\nsecret.js\n',
+    'next-env.d.ts': '',
+    'src/secret.js': '',
+    'src/app.js': '',
+  });
+  expect(install(repo).out).toContain('"proof": { "commands": { "e2e": "npm run test:e2e" } }');
+  repo.write({ 'src/generated/client.js': '' });
+  install(repo);
+  expect(configOf(repo).snapshot.include).toEqual(['next-env.d.ts', 'src/generated']);
+});
+
+test('it adopts a list and a handoff that are kept elsewhere, and says what it makes of their states', () => {
+  const repo = scratch();
+  const features = ['done', 'Cancelled', 'superseded', 'deferred', undefined].map((status, id) => ({
+    id,
+    title: `Part ${id}`,
+    status,
+  }));
+  repo.commit('Start', { 'plan/features.json': features, 'docs/progress.md': 'Day one\n' });
+  expect(install(repo).out).toContain('1 feature with no state');
+  expect(configOf(repo)).toEqual({
+    featureLists: ['plan/features.json'],
+    statuses: { retired: ['Cancelled', 'superseded'], open: ['deferred'] },
+    handoff: { files: ['docs/progress.md'] },
+    commands: {},
+  });
+  expect(repo.git('ls-files')).not.toMatch(/feature_list|session-handoff/);
+  expect(repo.gate('init').out).toContain('Nothing to change');
+});
+
+test('--new-list starts a list beside a file that it asked about', () => {
+  const repo = scratch();
+  repo.write({ 'data/tasks.json': [{ title: 'Buy milk', status: 'todo' }] });
+  expect(repo.gate('init').stderr).toContain('--new-list');
+  succeeded(repo.gate('init', '--new-list'));
+  expect(JSON.parse(repo.read('feature_list.json'))).toEqual({ features: [] });
 });

@@ -1,3 +1,4 @@
+import { PROOF_LEVELS } from '../../features/proof-record.ts';
 import { AGENT_SETTINGS } from '../../gate/policy/manifest.ts';
 import { type CommandGroup, flag, format, list } from '../options.ts';
 
@@ -12,6 +13,8 @@ export const SET_UP: CommandGroup = {
           Object.keys(AGENT_SETTINGS),
         ),
         flag('--action <owner/repo@ref>', 'the Action that the workflow uses'),
+        flag('--proof <level>', 'the least proof that a newly passing feature needs').choices(PROOF_LEVELS),
+        flag('--new-list', 'start an empty list, although another file may be the list').conflicts('list'),
         flag('--dry-run', 'say what would change, and change nothing'),
         flag('--no-ids', 'give no IDs to features that lack them'),
         list(),
