@@ -22,13 +22,16 @@ interface GateOptions {
   cwd?: string;
   /** How the gate is started, where that is not for this machine to say. */
   program?: string;
+  /** The job adds trees to the repository, and must be able to where the git folder is read-only. */
+  writesTrees?: boolean;
 }
 
 export const NPM_EXEC = 'npm exec --no -- harness-gate';
 
 export async function withGate<Result>(options: GateOptions, job: (gate: Gate) => Promise<Result>): Promise<Result> {
   const cwd = options.cwd ?? process.cwd();
-  const repo = await openRepository(cwd);
+  const opened = await openRepository(cwd);
+  const repo = options.writesTrees ? await (await import('../../git/writable.ts')).writableRepository(opened) : opened;
   const list = options.list === undefined ? undefined : listPath(repo.root, cwd, options.list);
   const versions = new ListVersions(repo);
   let program = options.program;
