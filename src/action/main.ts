@@ -31,9 +31,9 @@ async function run(): Promise<number> {
 async function judgeEvent(inputs: Inputs, comment: boolean): Promise<number> {
   const { event, program } = await prepare();
   return withGate({ cwd, program }, async (gate) => {
-    const verdict = await reachVerdict(gate, event, inputs);
+    const { verdict, review } = await reachVerdict(gate, event, inputs);
     await annotateFindings(gate.repo, verdict.findings, event);
-    await publishVerdict(verdict, event.range.head, comment);
+    await publishVerdict(verdict, review, comment);
     return isOk(verdict) ? 0 : 1;
   });
 }

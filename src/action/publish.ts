@@ -6,6 +6,7 @@ import { setOutput, summary } from '@actions/core';
 import type { Verdict } from '../gate/judge/verdict.ts';
 import { jsonReport } from '../report/json.ts';
 import { failureMarkdown, verdictMarkdown } from '../report/markdown.ts';
+import type { Review } from '../report/markdown-review.ts';
 import { verdictText } from '../report/text.ts';
 import { explain, messageOf } from '../support/errors.ts';
 import { formatJson } from '../support/json.ts';
@@ -16,18 +17,18 @@ import { annotate, logText } from './log.ts';
 const SUMMARY_BYTES = 1_000_000;
 const COMMENT_BYTES = 65_000;
 
-export async function publishVerdict(verdict: Verdict, head: string, comment: boolean): Promise<void> {
+export async function publishVerdict(verdict: Verdict, review: Review, comment: boolean): Promise<void> {
   logText(verdictText(verdict));
   const report = jsonReport(verdict);
   const file = join(mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), 'harness-gate-')), 'report.json');
   writeFileSync(file, formatJson(report));
   for (const name of ['ok', 'passing', 'total']) setOutput(name, report[name]);
   setOutput('report', file);
-  await writeSummary(verdictMarkdown(verdict, head, SUMMARY_BYTES));
+  await writeSummary(verdictMarkdown(verdict, review, SUMMARY_BYTES));
   if (!comment) return;
   // The runner masks secrets in the log and the summary, but nothing would mask them in a comment.
   const findings = verdict.findings.map((finding) => ({ ...finding, output: undefined }));
-  await keepComment(verdictMarkdown({ ...verdict, findings }, head, COMMENT_BYTES));
+  await keepComment(verdictMarkdown({ ...verdict, findings }, review, COMMENT_BYTES));
 }
 
 /** Also replaces the comment, which would otherwise go on showing an earlier pass. */

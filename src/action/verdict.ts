@@ -6,6 +6,7 @@ import { judgeRange } from '../gate/checks/range.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Finding, Verdict } from '../gate/judge/verdict.ts';
 import { isBlocking, withNotes } from '../gate/judge/verdict.ts';
+import type { Review } from '../report/markdown-review.ts';
 import { RULES } from '../rules/index.ts';
 import { approvalStep } from './approvals.ts';
 import { runCommands } from './commands.ts';
@@ -15,8 +16,21 @@ import { pushedBranch } from './event.ts';
 import type { Inputs } from './inputs.ts';
 import { mergedCommits } from './merged.ts';
 
-export async function reachVerdict(gate: Gate, event: EventRange, inputs: Inputs): Promise<Verdict> {
+export async function reachVerdict(
+  gate: Gate,
+  event: EventRange,
+  inputs: Inputs,
+): Promise<{ verdict: Verdict; review: Review }> {
   const judged = await judgeHistory(gate, event, inputs);
+  const { features, commits } = judged.origin;
+  const provesAll = commits.length === judged.verdict.commitsChecked && inputs.shard.count === 1;
+  return {
+    verdict: await withRuns(gate, event, inputs, judged),
+    review: { head: event.range.head, features, provesAll },
+  };
+}
+
+async function withRuns(gate: Gate, event: EventRange, inputs: Inputs, judged: JudgedRange): Promise<Verdict> {
   const verdict = event.tip === event.range.head ? judged.verdict : await withTrialMerge(gate, event, judged.verdict);
   if (event.kind !== 'pull-request') return runCommands(gate, { ...judged, verdict }, event, inputs);
 

@@ -1,37 +1,41 @@
 // The job summary and the pull request comment.
-import { realEvidence } from '../features/evidence.ts';
-import { citationOf, type Feature, isPassing, titleOf } from '../features/feature.ts';
+import { isPassing } from '../features/feature.ts';
 import { type CommandResult, type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
-import type { Waiver } from '../gate/policy/waivers.ts';
 import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
-import { clip, listSome, plural } from '../support/text.ts';
+import { clip, plural } from '../support/text.ts';
+import { passItem, type Review, reviewItems } from './markdown-review.ts';
 import { codeBlock, codeSpan, prose, section } from './markdown-text.ts';
-import { progressBar } from './progress.ts';
+import { featureProgress, levelCounts } from './progress.ts';
 import { placeOf, tally } from './text.ts';
 
 /** Never longer than `bytes`. Findings get most of the room, the blocking ones first. */
-export function verdictMarkdown(verdict: Verdict, head: string, bytes: number): string {
+export function verdictMarkdown(verdict: Verdict, review: Review, bytes: number): string {
   const { findings, features, commitsChecked } = verdict;
   const outcome = isOk(verdict) ? '✅ harness-gate accepts' : '❌ harness-gate refuses';
+  const levels = features.some(isPassing) ? `. By their records: ${levelCounts(features)}.` : '';
   const top = [
     `## ${outcome} ${plural(commitsChecked, 'commit')}${findings.length > 0 ? `: ${tally(findings)}` : ''}`,
     '',
-    `Features passing at ${head.slice(0, 7)}: \`${progressBar(features.filter(isPassing).length, features.length)}\``,
+    `Features passing at ${review.head.slice(0, 7)}: \`${featureProgress(features)}\`${levels}`,
     '',
+  ].join('\n');
+  const checklist = [
+    '\n### Checks\n',
     '| | Check | Rule | Result |',
     '|---|---|---|---|',
     ...RULE_NAMES.map((rule) => checklistRow(verdict, rule)),
     '',
   ].join('\n');
-  const tenth = (bytes - Buffer.byteLength(top)) / 10;
+  const tenth = (bytes - Buffer.byteLength(top + checklist)) / 10;
   const urgentFirst = findings.toSorted((left, right) => Number(isBlocking(right)) - Number(isBlocking(left)));
   return [
     top,
-    section('Findings', urgentFirst, (finding) => findingBlock(finding, verdict), 6 * tenth),
-    section('Newly passing', verdict.newlyPassing, passItem, tenth),
-    section('Waivers', verdict.waivers, waiverItem, tenth),
-    section('Commands', verdict.commands, commandItem, tenth),
-    section('Notes', verdict.notes, (note) => `- ${prose(note)}`, tenth),
+    section('For the reviewer', reviewItems(verdict, review), (item) => item, 2 * tenth),
+    section('Findings', urgentFirst, (finding) => findingBlock(finding, verdict), 5 * tenth),
+    section('Newly passing', verdict.newlyPassing, (feature) => passItem(feature, verdict, review), 2 * tenth),
+    checklist,
+    section('Commands', verdict.commands, commandItem, tenth / 2),
+    section('Notes', verdict.notes, (note) => `- ${prose(note)}`, tenth / 2),
   ].join('');
 }
 
@@ -64,17 +68,6 @@ function findingBlock(finding: Finding, { subjects }: Verdict): string {
     `${codeBlock(`${message}\n${adviceFor(finding)}`, 4000)}\n`,
     ...(output ? [`${codeBlock(output)}\n`] : []),
   ].join('\n');
-}
-
-function passItem(feature: Feature): string {
-  const evidence = realEvidence(feature.evidence).join('; ');
-  const name = `${codeSpan(citationOf(feature), 80)} ${codeSpan(titleOf(feature))}`;
-  return `- ${name}\n  - ${evidence ? `Evidence: ${codeSpan(evidence, 600)}` : 'No evidence.'}`;
-}
-
-function waiverItem({ rule, features, reason, file }: Waiver): string {
-  const scope = features ? ` for ${codeSpan(listSome(features, 10))}` : '';
-  return `- **${rule}**${scope}: ${codeSpan(reason, 600)} (${codeSpan(file)})`;
 }
 
 const COMMAND_STATUS: Record<CommandResult['status'], string> = {

@@ -99,7 +99,7 @@ describe('a push from a merged pull request', () => {
       [merged(), []],
       [merged('elsewhere'), ['message-cites']],
       [[{ merged_at: null, base: { ref: 'main' } }], ['message-cites']],
-      [500, ['message-cites']],
+      [403, ['message-cites']],
     ]) {
       const api = await mockApi({ [`GET /commits/${event.sha}/pulls`]: answer });
       expect((await runAction(origin, event, { api })).errors).toEqual(errors);

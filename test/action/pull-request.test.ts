@@ -158,8 +158,8 @@ describe('the title and body', () => {
     expect((await squash({ title: 'Login', body: 'Finishes F-1.' })).errors).toEqual([]);
     expect((await squash({ title: 'Login', body: null })).errors).toEqual(['message-cites']);
     // The event's own text is current on a first attempt, and may be outdated on a re-run.
-    expect((await squash(500)).errors).toEqual([]);
-    expect((await squash(500, { GITHUB_RUN_ATTEMPT: '2' })).code).toBe(2);
+    expect((await squash(403)).errors).toEqual([]);
+    expect((await squash(403, { GITHUB_RUN_ATTEMPT: '2' })).code).toBe(2);
   });
 });
 

@@ -9,7 +9,7 @@ import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { transitionOf } from '../history/transition.ts';
 import { isInstalled } from '../intact/installed.ts';
-import type { Judged } from '../judge/findings.ts';
+import type { Judged, Origin } from '../judge/findings.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from '../judge/judge.ts';
 import type { Finding, Verdict } from '../judge/verdict.ts';
@@ -43,6 +43,7 @@ export interface RangeOptions {
 }
 
 export interface JudgedRange extends Judged {
+  origin: Required<Origin>;
   /** All that it removes are lists in which every feature passed. */
   onlyArchives: boolean;
 }
