@@ -10,6 +10,13 @@ const planned = THINGS.flatMap((thing) => ACTIONS.map((action) => `${action} ${t
   passes: false,
 }));
 
+/** Most passes are proven, some are only tested, and a few have no record. */
+function withProof(feature, shift) {
+  if (shift % 11 === 0) return feature;
+  const tests = [`test/${feature.id}.test.js > ${feature.id} ${feature.description}`];
+  return { ...feature, proof: { level: shift % 4 === 1 ? 'tested' : 'proven', tests } };
+}
+
 function* story() {
   let features = planned.slice(0, 24);
   let log = '# Progress\n';
@@ -19,7 +26,7 @@ function* story() {
   };
   yield { message: 'Plan the chat app', files: { ...list(), 'progress.md': log } };
   for (let shift = 1; shift <= 24; shift++) {
-    const open = features.filter((feature) => !feature.passes);
+    const open = features.filter((feature) => !feature.passes && !(shift > 20 && feature.id === 'F003'));
     const { id, description } = open[0];
     const code = (step) => ({
       [`src/${id}.js`]: `// ${description}, step ${step}\n${shift === 4 ? 'debugger;\n' : ''}`,
@@ -28,7 +35,7 @@ function* story() {
     if (shift === 7) features = [...features, ...planned.slice(24)];
     if (shift === 11) change([id], (feature) => ({ ...feature, description: 'Show a button' }));
     if (shift === 20)
-      change(['F002', 'F003'], ({ evidence: _evidence, ...feature }) => ({ ...feature, passes: false }));
+      change(['F002', 'F003'], ({ evidence: _evidence, proof: _proof, ...feature }) => ({ ...feature, passes: false }));
     if (shift === 14) {
       change(
         open.slice(0, 5).map((feature) => feature.id),
@@ -39,7 +46,12 @@ function* story() {
       yield { message: 'Simplify the plan', files: list(), hours: 5 };
       continue;
     }
-    change([id], passed);
+    if (shift === 22)
+      change(['F029'], (feature) => ({
+        ...feature,
+        blocked_reason: 'The mail provider has not approved our account.',
+      }));
+    change([id], (feature) => withProof(passed(feature), shift));
     log += `\n## Shift ${shift}\n${description} works.\n`;
     yield { message: `${id}: ${description.toLowerCase()}`, files: { ...list(), 'progress.md': log } };
   }

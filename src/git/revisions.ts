@@ -1,6 +1,7 @@
 import { GateError } from '../support/errors.ts';
+import { clip } from '../support/text.ts';
 import { findCommit, mergeBases, readCommit } from './commits.ts';
-import { records } from './process.ts';
+import { GitFailure, records } from './process.ts';
 import type { Repository } from './repository.ts';
 
 interface Revisions {
@@ -45,4 +46,23 @@ export async function remoteTrunk(repo: Repository, remote: string): Promise<str
     if (tip) return [tip.sha];
   }
   return [];
+}
+
+/** A date as git reads it, in seconds since 1970. */
+export async function resolveDate(repo: Repository, text: string): Promise<number> {
+  const unknown = new GateError(
+    `"${clip(text, 60)}" is not a date.`,
+    'write it like 2026-01-31, "last friday" or "3 days ago".',
+  );
+  // git would give a plain date the present time of day, and would make something of the 45th of a month too.
+  const isPlain = /^\d{4}-\d\d-\d\d$/.test(text);
+  if (isPlain && new Date(text).toJSON()?.startsWith(text) !== true) throw unknown;
+  if (isPlain) return new Date(`${text}T00:00`).getTime() / 1000;
+  // This is git's one way to read a date that fails on nonsense. Elsewhere nonsense means now.
+  const args = ['-c', `harness-gate.date=${text}`, 'config', '--type=expiry-date', 'harness-gate.date'];
+  const seconds = await repo.query(args).catch((error: unknown) => {
+    throw error instanceof GitFailure ? unknown : error;
+  });
+  // "now" and "all" come back as the largest number that git has.
+  return Number(seconds) > 2 ** 40 ? Math.floor(Date.now() / 1000) : Number(seconds);
 }

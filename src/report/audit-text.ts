@@ -1,77 +1,114 @@
 // A whole history at a glance.
-
 import { isPassing } from '../features/feature.ts';
 import type { Audit } from '../gate/checks/audit.ts';
-import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
-import type { RuleName } from '../rules/index.ts';
-import { RULE_NAMES, RULES } from '../rules/index.ts';
-import { groupBy } from '../support/collections.ts';
+import type { Finding } from '../gate/judge/verdict.ts';
 import { clip, plural, printable } from '../support/text.ts';
-import { progressBar } from './progress.ts';
+import {
+  commitsByHarm,
+  commitsOf,
+  concernsOf,
+  dateOf,
+  harmOf,
+  milestoneShare,
+  outlineOf,
+  progressNotes,
+  runsByHarm,
+  scopeOf,
+  someConcerns,
+  uncitedLine,
+} from './audit-outline.ts';
+import { featureProgress, levelCounts } from './progress.ts';
 import { markOf, type Paint, tally } from './text.ts';
 
 const WORST_COMMITS = 5;
 const RULES_PER_COMMIT = 3;
-
-const ORDER = RULE_NAMES.toSorted((left, right) => RULES[right].harm.weight - RULES[left].harm.weight);
-
-export function harmOf(rule: RuleName): string {
-  return RULES[rule].harm.label;
-}
-
-function rankOf(finding: Finding): number {
-  return ORDER.indexOf(finding.rule) + (isBlocking(finding) ? 0 : ORDER.length) + (finding.waiver ? ORDER.length : 0);
-}
-
-/** One run for each rule, the worst first. Waived findings are a run of their own. */
-export function runsByHarm(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  return [...groupBy(findings, rankOf)].sort(([left], [right]) => left - right).map(([, run]) => run);
-}
-
-/** By each commit's worst rule, then by how often it broke it. */
-export function commitsByHarm(findings: readonly Finding[]): { commit: string; runs: [Finding, ...Finding[]][] }[] {
-  return [...groupBy(findings, (finding) => finding.commit ?? '')]
-    .map(([commit, inCommit]) => {
-      const runs = runsByHarm(inCommit);
-      const [worst = inCommit] = runs;
-      return { commit, runs, rank: rankOf(worst[0]), count: worst.length };
-    })
-    .sort((left, right) => left.rank - right.rank || right.count - left.count);
-}
+const LATEST_MILESTONES = 3;
+const CONCERNS_OF_A_KIND = 3;
 
 export function auditText(audit: Audit, command: (...args: string[]) => string, paint: Paint): string {
-  const { findings, features, commitsChecked, passedOver, subjects } = audit;
-  const skipped = passedOver > 0 ? ` (and ${passedOver} with no list, passed over)` : '';
-  const head = [
-    paint('bold', printable(`${audit.lists.join(', ') || 'Audit'}: ${plural(commitsChecked, 'commit')}${skipped}`)),
-    `${progressBar(features.filter(isPassing).length, features.length)} features passing`,
-    ...audit.notes,
-  ].join('\n');
-  if (findings.length === 0) return `${head}\n\n${paint('green', 'No findings.')}`;
-
-  const counts = runsByHarm(findings).map((run) => {
-    const [first] = run;
-    const commits = plural(new Set(run.map((finding) => finding.commit)).size, 'commit');
-    const meaning = `${harmOf(first.rule)}${first.waiver ? ', waived' : ''}`;
-    return `${markOf(first, paint)} ${first.rule.padEnd(19)}${String(run.length).padStart(6)} in ${commits.padEnd(13)} ${paint('dim', meaning)}`;
-  });
-  const ranked = commitsByHarm(findings);
-  const worst = ranked
-    .slice(0, WORST_COMMITS)
-    .flatMap(({ commit, runs }) => [
-      `${paint('bold', commit.slice(0, 7))} ${printable(clip(subjects.get(commit) ?? '', 72))}`,
-      ...runs
-        .slice(0, RULES_PER_COMMIT)
-        .map(
-          ([first, ...more]) =>
-            `  ${markOf(first, paint)} ${printable(clip(first.message, 140))}${more.length > 0 ? ` (+${more.length} more)` : ''}`,
-        ),
-    ]);
-  const example = ranked[0]?.commit.slice(0, 7) ?? '';
+  const { findings, commitsChecked, since } = audit;
+  const outline = outlineOf(audit);
+  const { harm, others, uncited } = outline;
+  const section = (title: string, lines: readonly string[]): string =>
+    lines.length > 0 ? [paint('bold', title), ...lines].join('\n') : '';
+  const concerns = someConcerns(concernsOf(audit), CONCERNS_OF_A_KIND);
+  const ranked = commitsByHarm(harm.length > 0 ? harm : others);
+  const citations = uncited
+    .slice(0, 1)
+    .map((first) => `${markOf(first, paint)} ${first.rule.padEnd(19)}${uncitedLine(uncited)}`);
+  const example = (ranked[0]?.commit ?? findings.at(-1)?.commit ?? '').slice(0, 7);
+  const period = since === undefined ? [] : ['--since', dateOf(since, true)];
+  const worst = section(
+    'Worst commits',
+    ranked.slice(0, WORST_COMMITS).flatMap((one) => commitLines(one, audit, paint)),
+  );
   const ending = [
-    `${tally(findings)} in ${ranked.length} of ${plural(commitsChecked, 'commit')}.`,
+    `${tally(findings)} in ${commitsOf(findings).length} of ${plural(commitsChecked, 'commit')}${milestoneShare(outline)}.`,
     `One commit, with fixes:  ${command('check', example, '--no-commands')}`,
-    `A chart, and everything: ${command('audit', '--format', 'html')} > audit.html`,
+    `A chart, and everything: ${command('audit', ...period, '--format', 'html')} > audit.html`,
   ];
-  return [head, counts.join('\n'), ['Worst commits', ...worst].join('\n'), ending.join('\n')].join('\n\n');
+  return [
+    headText(audit, paint),
+    section('What harmed the list', countLines(harm, paint)),
+    findings.length > 0 && harm.length === 0 ? paint('green', 'Nothing harmed the list.') : '',
+    harm.length > 0 ? worst : '',
+    section(
+      'Needs a person',
+      concerns.map(({ kind, text }) => printable(`${kind}: ${clip(text, 200)}`)),
+    ),
+    section('Milestones', milestoneLines(audit)),
+    section('Other findings', [...countLines(others, paint), ...citations]),
+    harm.length > 0 ? '' : worst,
+    findings.length > 0 ? ending.join('\n') : paint('green', 'No findings.'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function headText(audit: Audit, paint: Paint): string {
+  const features = audit.gone?.features ?? audit.features;
+  return [
+    paint('bold', printable(`${audit.lists.join(', ') || 'Audit'}: ${scopeOf(audit)}`)),
+    `${featureProgress(features)} features passing`,
+    ...(features.some(isPassing) ? [`As recorded, and not run again: ${levelCounts(features)}.`] : []),
+    ...[...progressNotes(audit), ...audit.notes].map(printable),
+  ].join('\n');
+}
+
+function countLines(findings: readonly Finding[], paint: Paint): string[] {
+  return runsByHarm(findings).map((run) => {
+    const [first] = run;
+    const commits = plural(commitsOf(run).length, 'commit');
+    return `${markOf(first, paint)} ${first.rule.padEnd(19)}${String(run.length).padStart(6)} in ${commits.padEnd(13)} ${paint('dim', harmOf(first))}`;
+  });
+}
+
+function commitLines(
+  { commit, runs }: ReturnType<typeof commitsByHarm>[number],
+  { subjects }: Audit,
+  paint: Paint,
+): string[] {
+  return [
+    `${paint('bold', commit.slice(0, 7))} ${printable(clip(subjects.get(commit) ?? '', 72))}`,
+    ...runs
+      .slice(0, RULES_PER_COMMIT)
+      .map(
+        ([first, ...more]) =>
+          `  ${markOf(first, paint)} ${printable(clip(first.message, 140))}${more.length > 0 ? ` (+${more.length} more)` : ''}`,
+      ),
+  ];
+}
+
+function milestoneLines({ milestones, subjects }: Audit): string[] {
+  const earlier = milestones.slice(0, -LATEST_MILESTONES);
+  const finishedEarlier = earlier.reduce((sum, { finished }) => sum + finished, 0);
+  return [
+    ...(earlier.length > 0 ? [`${earlier.length} earlier, with ${plural(finishedEarlier, 'feature')} finished`] : []),
+    ...milestones
+      .slice(-LATEST_MILESTONES)
+      .map(
+        ({ commit, time, finished }) =>
+          `${commit.slice(0, 7)} ${dateOf(time)}  a finished list of ${finished} was put aside: ${printable(clip(subjects.get(commit) ?? '', 50))}`,
+      ),
+  ];
 }

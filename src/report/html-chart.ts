@@ -1,8 +1,10 @@
-// The burn-up chart: features and passes along the main line, with the findings beneath.
+// The burn-up chart: features, and passes stacked by level, along the main line, with the findings beneath.
+import { PROOF_LEVELS } from '../features/proof-record.ts';
 import type { Audit, Point } from '../gate/checks/audit.ts';
 import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { clip, listSome } from '../support/text.ts';
+import { dateOf } from './audit-outline.ts';
 import { html, type Markup } from './html-escape.ts';
 import { tally } from './text.ts';
 
@@ -21,11 +23,7 @@ function gridStep(highest: number): number {
   return [1, 2, 5, 10].map((factor) => factor * power).find((step) => highest / step <= 5) ?? power;
 }
 
-function dateOf({ time }: Point): string {
-  return new Date(time * 1000).toJSON()?.slice(0, 10) ?? '';
-}
-
-export function burnUpChart({ points, findings, subjects }: Audit): Markup {
+export function burnUpChart({ points, subjects, milestones }: Audit, findings: readonly Finding[]): Markup {
   const step = gridStep(points.reduce((most, point) => Math.max(most, point.mainline ? point.total : 0), 1));
   const top = points.reduce(
     (most, point) => Math.max(most, point.mainline ? Math.ceil(point.total / step) * step : 0),
@@ -35,16 +33,21 @@ export function burnUpChart({ points, findings, subjects }: Audit): Markup {
   const x = (index: number): number => round(PLOT.left + index * span);
   const y = (count: number): number => round(PLOT.bottom - (count / top) * (PLOT.bottom - PLOT.top));
 
-  const series = (kind: 'total' | 'passing'): Markup => {
-    let level = 0;
+  const stairs = (countOf: (point: Point) => number): string => {
+    let height = 0;
     const steps = points.map((point, index) => {
-      if (!point.mainline || point[kind] === level) return '';
-      level = point[kind];
-      return `H${x(index)}V${y(level)}`;
+      if (!point.mainline || countOf(point) === height) return '';
+      height = countOf(point);
+      return `H${x(index)}V${y(height)}`;
     });
-    const line = `M${PLOT.left} ${PLOT.bottom}${steps.join('')}H${PLOT.right}`;
-    return html`<path class="area ${kind}" d="${line}V${PLOT.bottom}Z"/><path class="line ${kind}" d="${line}"/>`;
+    return `M${PLOT.left} ${PLOT.bottom}${steps.join('')}H${PLOT.right}`;
   };
+  const total = stairs((point) => point.total);
+  // Each area reaches down to the axis and covers the one before it, so the strongest level ends up at the bottom.
+  const layers = PROOF_LEVELS.map((level, index) => {
+    const atLeast = ({ levels }: Point): number => PROOF_LEVELS.slice(index).reduce((sum, one) => sum + levels[one], 0);
+    return html`<path class="layer ${level}" d="${stairs(atLeast)}V${PLOT.bottom}Z"/>`;
+  });
 
   const grid = Array.from({ length: top / step + 1 }, (_, index) => index * step).map(
     (count) =>
@@ -55,7 +58,9 @@ export function burnUpChart({ points, findings, subjects }: Audit): Markup {
       const point = points[index];
       const [anchor, at] =
         index === 0 ? ['start', 0] : index === points.length - 1 ? ['end', points.length] : ['middle', index + 0.5];
-      return point ? html`<text x="${x(at)}" y="${HEIGHT - 10}" text-anchor="${anchor}">${dateOf(point)}</text>` : [];
+      return point
+        ? html`<text x="${x(at)}" y="${HEIGHT - 10}" text-anchor="${anchor}">${dateOf(point.time)}</text>`
+        : [];
     },
   );
 
@@ -73,8 +78,14 @@ export function burnUpChart({ points, findings, subjects }: Audit): Markup {
     return html`<a href="#c${commits[0] ?? ''}"><rect class="${severityOf(slot)}" x="${position - 2}" y="${MARKS_TOP}" width="4" height="${height}" rx="1"><title>${label}</title></rect></a>`;
   });
 
-  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Total and passing features after each commit">
-${grid}${series('total')}${series('passing')}${marks}${dates}
+  const starts = new Map(points.map(({ commit }, index) => [commit, x(index)]));
+  const flags = milestones.map(({ commit, finished }) => {
+    const label = `${commit.slice(0, 7)}: a finished list of ${finished} was put aside`;
+    return html`<path class="flag" d="M${starts.get(commit) ?? 0} ${PLOT.bottom}V${PLOT.top - 4}l-4 -8h8l-4 8"><title>${label}</title></path>`;
+  });
+
+  return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="The features after each commit, and the passing ones by level">
+<path class="area total" d="${total}V${PLOT.bottom}Z"/>${grid}${layers}<path class="line total" d="${total}"/>${flags}${marks}${dates}
 <text x="${PLOT.left - 8}" y="${MARKS_TOP + 11}" text-anchor="end">findings</text></svg>`;
 }
 

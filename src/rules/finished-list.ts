@@ -18,7 +18,7 @@ export function asMilestone(drafts: FindingDraft[], { features, hints }: Change)
 }
 
 /** Undefined unless every feature passed, and most are now gone or have handed their ID to a new, open feature. */
-function replacedFeatures({ before, removed, changed }: FeatureDiff): Set<Feature> | undefined {
+export function replacedFeatures({ before, removed, changed }: FeatureDiff): Set<Feature> | undefined {
   const counted = countedFeatures(before);
   if (!counted.every(isPassing)) return undefined;
   const reused = changed.filter(({ after, altered }) => altered.includes('text') && !isPassing(after));

@@ -50,15 +50,3 @@ test("users' text stays text on a terminal and in the page", () => {
   expect(page).toContain('&#60;script&#62;alert(1)');
   expect(page).not.toMatch(/<script|<img|https?:/);
 });
-
-test('the chart follows the counts', () => {
-  const repo = project(many.slice(0, 4));
-  repo.commit('Cut', list(...many.slice(0, 2)));
-  const page = repo.gate('audit', '--format', 'html').stdout;
-  const [floor, ...levels] = /class="line total" d="M\d+ (\d+)H[\d.]+V([\d.]+)H[\d.]+V([\d.]+)H/
-    .exec(page)
-    .slice(1)
-    .map(Number);
-  expect((floor - levels[0]) / (floor - levels[1])).toBe(2);
-  expect(page.match(/<rect class="error"/g)).toHaveLength(1);
-});

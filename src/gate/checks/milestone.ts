@@ -2,8 +2,13 @@
 import type { FeatureDiff } from '../../features/diff.ts';
 import { countedFeatures, type Feature, isPassing, titleOf } from '../../features/feature.ts';
 
+/** Tells a feature from one that has its ID in another milestone. */
+export function identityOf(feature: Feature): string {
+  return `${feature.id ?? ''}\0${titleOf(feature)}`;
+}
+
 /** True if the change removes features, and only from lists in which every feature passed. */
-export function endsMilestone({ before, removed }: FeatureDiff): boolean {
+function endsMilestone({ before, removed }: FeatureDiff): boolean {
   if (removed.length === 0) return false;
   const lists = new Set(removed.map(({ list }) => list));
   return countedFeatures(before).every((feature) => !lists.has(feature.list) || isPassing(feature));
@@ -14,9 +19,8 @@ export function endsMilestone({ before, removed }: FeatureDiff): boolean {
  * the tip, so a pass that is made and archived within the range counts only if there was nothing to run for it.
  */
 export function onlyArchives(net: FeatureDiff, removals: readonly FeatureDiff[], needsProof: boolean): boolean {
-  const identity = (feature: Feature): string => `${feature.id ?? ''}\0${titleOf(feature)}`;
-  const passedBefore = new Set(net.before.filter(isPassing).map(identity));
+  const passedBefore = new Set(net.before.filter(isPassing).map(identityOf));
   const isSettled = (feature: Feature): boolean =>
-    passedBefore.has(identity(feature)) || !(needsProof || feature.verify || feature.proof);
+    passedBefore.has(identityOf(feature)) || !(needsProof || feature.verify || feature.proof);
   return removals.length > 0 && removals.every((diff) => endsMilestone(diff) && diff.removed.every(isSettled));
 }

@@ -75,6 +75,7 @@ export async function judge(gate: Gate, transition: Transition, options: JudgeOp
     weakenings: [...weakenings, ...added.invalid],
     rules: applied.map((name) => RULES[name]),
     citationDue: options.citationDue,
+    mayLackFiles: presence === 'history',
   });
 
   const drafts = applied.flatMap((rule) => RULES[rule].check?.(change).map((draft) => ({ ...draft, rule })) ?? []);
