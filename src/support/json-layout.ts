@@ -8,6 +8,8 @@ export interface Written {
   kind: 'object' | 'array' | 'scalar';
   /** The white space before it, or before its key. */
   lead: string;
+  /** The white space between it and the comma after it, where a line starts with its comma. */
+  trail: string;
   /** Its key, if it is in an object, and that key as written, up to the value. */
   name: string | undefined;
   head: string;
@@ -19,12 +21,16 @@ function writtenFrom(text: string, member: Node): Written {
   const [key, node = member] = member.type === 'property' ? (member.children ?? []) : [];
   let start = member.offset;
   while (/\s/.test(text.charAt(start - 1))) start--;
+  const end = node.offset + node.length;
+  let next = end;
+  while (/\s/.test(text.charAt(next))) next++;
   return {
     kind: node.type === 'object' || node.type === 'array' ? node.type : 'scalar',
     lead: text.slice(start, member.offset),
+    trail: text[next] === ',' ? text.slice(end, next) : '',
     name: key?.value,
     head: text.slice(member.offset, node.offset),
-    text: text.slice(node.offset, node.offset + node.length),
+    text: text.slice(node.offset, end),
     members: (node.children ?? []).map((child) => writtenFrom(text, child)),
   };
 }
@@ -89,6 +95,8 @@ export function assemble(versions: Versions<Written | undefined>, pieces: readon
   // If a side put everything on one line, or spread it out, the other side's members follow.
   const isRelaid = filled.some((one) => one.members[0]?.lead !== first);
   const leadOf = (source: Written): string => (firsts.has(source) || isRelaid ? between : source.lead);
-  const members = pieces.map(({ source, text }, at) => (at === 0 ? first : leadOf(source)) + text);
+  const members = pieces.map(
+    ({ source, text }, at) => (at === 0 ? first : leadOf(source)) + text + (at < pieces.length - 1 ? source.trail : ''),
+  );
   return `${open}${members.join(',')}${closingSpace(model)}${close}`;
 }

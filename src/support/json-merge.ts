@@ -117,7 +117,8 @@ class JsonMerge {
       const source = (slot.ours ?? slot.theirs) as Written;
       const text = this.value(slot, [...at, source.name ?? index]);
       const head = agreed(slot, (one) => one?.head)?.value?.head ?? source.head;
-      return text === undefined ? [] : [{ source, text: head + text }];
+      const spaced = agreed(slot, (one) => one && `${one.lead},${one.trail}`)?.value;
+      return text === undefined ? [] : [{ source: spaced ?? source, text: head + text }];
     });
     return assemble(versions, pieces);
   }

@@ -157,6 +157,7 @@ describe('a fingerprint', () => {
     ['py', 'def test_a():\n  assert f()« == 3|»'],
     ['py', 'def test_a():\n  assert «f(), "no"|(f(), "no")»'],
     ['py', 'def test_a():\n  assert f() == (1«,|»)'],
+    ['py', 'def test_a():\n  f(«(1, 2)|1, 2»)'],
     ['py', 'def test_a():\n  assert «(a or b)|a or b» and c'],
     ['py', 'def test_a():\n  if a:\n    f()\n  «|  »assert b'],
     ['py', '«|@pytest.mark.xfail»\ndef test_a(): f()'],

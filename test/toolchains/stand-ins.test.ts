@@ -46,6 +46,7 @@ const empty = [
   'assert inspect.iscoroutinefunction(load); asyncio.run(load()).a; asyncio.run(Item().fetch()); asyncio.run(Cart().save())',
   'async def go():\n        async with total() as a:\n            async for _ in stream(): raise a\n    asyncio.run(go())',
   'class Mine(Item, abc.ABC, flag=1):\n        def own(self): return 7\n    class Odd(total): pass\n    assert Mine(1).own() == 7 and Odd().a',
+  '@total()\n    def command(): pass\n    command.group().run()',
   'with pytest.raises(TooLate): raise TooLate("late", code=1)',
   'with total() as opened, patch("shop.cart.json.loads", return_value=4), patch("shop.cart.json"): opened.read()',
   'Cart().total().a; assert Cart().size() == 1 and os.sep in "/\\\\" and not hasattr(shop.fresh, "not_a_name")',

@@ -19,7 +19,8 @@ export interface PythonAdditions {
  *
  * `MagicMock` would be shorter, but it reads as the number 1, so a test's clean-up would close standard output or
  * signal process 1. A stand-in is no integer at all. Unpacking one, as in `ok, reason = check()`, gives as many
- * stand-ins as there are names; any other iteration gives none. After an `@` it returns what it decorates.
+ * stand-ins as there are names; any other iteration gives none. As a decorator it leaves a class or a test as it
+ * is, so that the test still runs, and turns any other function into a stand-in.
  */
 export function pythonRuntime(additions: PythonAdditions): string {
   const code = `
@@ -86,7 +87,7 @@ class Instance(metaclass=Kind):
     __await__ = lambda self: later(self).__await__()
 
     def __call__(self, *args, **keywords):
-        if len(args) == 1 and callable(args[0]):
+        if len(args) == 1 and (isinstance(args[0], type) or str(getattr(args[0], '__name__', '')).startswith('test')):
             frame = sys._getframe(1)
             line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).lstrip()
             if line.startswith(('@', 'def ', 'async def ', 'class ')):

@@ -13,7 +13,7 @@ interface Branch {
   patterns: Map<string, Branch[]>;
 }
 
-const PIECE = 8;
+const PIECE = 4;
 const branchFor = (title: string): Branch => ({
   parts: title.split(ANY_TEXT),
   tests: [],
@@ -34,7 +34,7 @@ function grow(branch: Branch, title: string): Branch {
   branch.next.set(title, next);
   if (next.parts.length > 1) {
     const crowd = (piece: string): number => branch.patterns.get(piece)?.length ?? 0;
-    const rarest = next.parts.flatMap(piecesOf).sort((a, b) => crowd(a) - crowd(b))[0] ?? '';
+    const rarest = next.parts.flatMap((part) => piecesOf(part.trim())).sort((a, b) => crowd(a) - crowd(b))[0] ?? '';
     if (!branch.patterns.get(rarest)?.push(next)) branch.patterns.set(rarest, [next]);
   }
   return next;

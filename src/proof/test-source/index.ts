@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../../support/digest.ts';
 import { isJavaScript } from '../syntax/javascript.ts';
 import { isPython } from '../syntax/python.ts';
 import { goTests } from './go.ts';
@@ -37,6 +37,6 @@ export async function testsWrittenIn(path: string, text: string): Promise<Writte
   }
   return [...byTitles.values()].map(({ titles, codes }) => ({
     titles,
-    fingerprint: createHash('sha256').update(JSON.stringify(codes.sort())).digest('hex'),
+    fingerprint: digest(JSON.stringify(codes.sort())),
   }));
 }

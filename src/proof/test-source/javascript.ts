@@ -1,7 +1,7 @@
 import type { CallExpression, Node, Program } from '@babel/types';
 import { childrenOf, isFunction, keyOf, nodesUnder, parseJavaScript, stringIn } from '../syntax/javascript.ts';
 import { codeOf } from './javascript-code.ts';
-import { ANY_TEXT, type TestCode } from './written-test.ts';
+import { ANY_TEXT, sharedCode, type TestCode } from './written-test.ts';
 
 type Kind = 'test' | 'suite';
 
@@ -104,6 +104,8 @@ function declarationsIn(statements: readonly Node[]): Map<string, Node> {
   return declared;
 }
 
+const digestOf = sharedCode<Node>(codeOf);
+
 const declarationOf = (name: string, { scopes }: Surroundings): Node | undefined =>
   scopes.find((scope) => scope.has(name))?.get(name);
 
@@ -113,7 +115,7 @@ function withDeclarations(nodes: readonly Node[], around: Surroundings): string 
     .flatMap((node) => [...nodesUnder(node)])
     .flatMap((node) => (node.type === 'Identifier' ? node.name : []));
   const declarations = [...new Set(named)].flatMap((name) => declarationOf(name, around) ?? []);
-  return codeOf(nodes) + codeOf(declarations.filter((node) => !isFunction(node)));
+  return [...nodes, ...declarations.filter((node) => !isFunction(node))].map(digestOf).join();
 }
 
 /** What can skip or repeat the tests that a call declares, apart from its callback. */
@@ -156,7 +158,10 @@ function* testsUnder(node: Node, around: Surroundings, kinds: ReadonlyMap<string
       const named = rest.flatMap(
         (argument) => (argument.type === 'Identifier' && declarationOf(argument.name, around)) || [],
       );
-      yield { titles, code: conditions + chain.words.filter((word) => !TESTS.includes(word)) + codeOf([rest, named]) };
+      yield {
+        titles,
+        code: conditions + chain.words.filter((word) => !TESTS.includes(word)) + codeOf(rest) + named.map(digestOf),
+      };
     }
     if (callback) yield* testsUnder(callback, { ...around, titles, conditions, context }, kinds);
     return;

@@ -1,6 +1,6 @@
 import { assignedNames, definitionIn, inScope, parsePython, type Statement } from '../syntax/python.ts';
-import { flatten, isBrackets, isMark, isWord, spell, splitAt, type Token, token } from '../syntax/tokens.ts';
-import type { TestCode } from './written-test.ts';
+import { flatten, isBrackets, isMark, spell, splitAt, type Token, token } from '../syntax/tokens.ts';
+import { sharedCode, type TestCode } from './written-test.ts';
 
 /** After one of these words, round brackets group an expression. After any other word they make a call. */
 const KEYWORDS = new Set(
@@ -8,7 +8,7 @@ const KEYWORDS = new Set(
 );
 /** A formatter adds or drops brackets around whatever lies between one of these and one of the next. */
 const OPENS_CLAUSE = /^(assert|await|del|elif|except|for|if|import|in|return|while|with|yield|,|->|:|[-+*/|&]?=)$/;
-const ENDS_CLAUSE = /^(,|=|in|as)$/;
+const ENDS_CLAUSE = /^(,|=|in|as|for)$/;
 
 /** A string without its choice of quotes, as a prefix and a content. */
 function stringParts({ text }: Token): [prefix: string, content: string] {
@@ -37,7 +37,7 @@ function plain(items: readonly Token[]): Token[] {
         item.text === (endsValue(items[index - 1]) ? '[' : '(') && splitAt(item.items, ',').length === 1;
       const inner = plain(isMark(item.items.at(-1), ',') && !mayBeTuple ? item.items.slice(0, -1) : item.items);
       const isLone = item.text === '(' && !endsValue(items[index - 1]) && inner.length === 1;
-      result.push((isLone && inner[0]) || token('brackets', item.text, inner));
+      result.push((isLone && inner[0]) || token('brackets', item.text, unwrapped(inner, true)));
     } else if (/^\.?\d/.test(item.text))
       result.push(token('word', item.text.toLowerCase().replace(/^\./, '0.').replace(/\.$/, '.0').replace('e+', 'e')));
     else result.push(item);
@@ -45,15 +45,15 @@ function plain(items: readonly Token[]): Token[] {
   return result;
 }
 
-/** A statement's tokens without the brackets that a formatter puts around a long clause. */
-function unwrapped(tokens: readonly Token[]): Token[] {
+/** Tokens without the brackets that a formatter puts around a long clause. */
+function unwrapped(tokens: readonly Token[], isInBrackets = false): Token[] {
+  // `assert (a, b)` is always true, and `f((a, b))` has one argument, so there the brackets of a tuple matter.
+  const keepsTuples = isInBrackets || /^(assert|if|elif|while)$/.test(tokens[0]?.text ?? '');
   return tokens.flatMap((item, index) => {
     const [before, after] = [tokens[index - 1], tokens[index + 1]];
     const isClause = (!before || OPENS_CLAUSE.test(before.text)) && (!after || ENDS_CLAUSE.test(after.text));
     if (!isClause || !isBrackets(item, '(') || !item.items.length) return item;
-    // `assert (a, b)` is always true, so it must not pass for `assert a, b`.
-    const isTuple = item.items.some((inner) => isMark(inner, ','));
-    return isTuple && isWord(tokens[0], 'assert') ? item : unwrapped(item.items);
+    return keepsTuples && item.items.some((inner) => isMark(inner, ',')) ? item : item.items;
   });
 }
 
@@ -63,6 +63,8 @@ function codeOf({ decorators, tokens, body }: Statement): string {
   const block = body.filter((statement) => !isDocstring(statement)).map(codeOf);
   return `${decorators.map((line) => `@${spell(plain(line))}\n`).join('')}${spell(unwrapped(plain(tokens)))}{${block.join('\n')}}`;
 }
+
+const digestOf = sharedCode(codeOf);
 
 const SKIPS_OR_REPEATS = /^(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|parametrize|importorskip)$/;
 
@@ -87,7 +89,7 @@ function* testsIn(
           SKIPS_OR_REPEATS.test(text),
         ),
       )
-      .map((line) => spell(unwrapped(plain(line))) + named(line).map(codeOf))
+      .map((line) => spell(unwrapped(plain(line))) + named(line).map(digestOf))
       .join();
   const blockMarkers = statements.filter(({ tokens }) => /^(pytestmark|pytest)$/.test(tokens[0]?.text ?? ''));
   const switchedOff = assignments.filter(([name]) => name === '__test__').map(([, statement]) => codeOf(statement));
@@ -101,7 +103,7 @@ function* testsIn(
       else if (definition.name.startsWith('test'))
         yield {
           titles: [...titles, definition.name],
-          code: around + named(statement.decorators.flat()).map(codeOf) + codeOf(statement),
+          code: around + named(statement.decorators.flat()).map(digestOf) + codeOf(statement),
         };
     }
   }

@@ -1,3 +1,5 @@
+import { digest } from '../../support/digest.ts';
+
 /** A test as its file spells it. */
 export interface WrittenTest {
   /** Its suites and then its own title. `ANY_TEXT` stands for each part that is only known when the test runs. */
@@ -17,3 +19,13 @@ export interface TestCode {
 
 /** The wildcard in a title. It is Unicode's placeholder for an embedded object, which no real title holds. */
 export const ANY_TEXT = '\uFFFC';
+
+/** Makes a function that gives a short digest of some code, working it out once however many tests share that code. */
+export function sharedCode<Syntax extends object>(codeOf: (syntax: Syntax) => string): (syntax: Syntax) => string {
+  const digests = new WeakMap<Syntax, string>();
+  return (syntax) => {
+    const known = digests.get(syntax) ?? digest(codeOf(syntax));
+    digests.set(syntax, known);
+    return known;
+  };
+}
