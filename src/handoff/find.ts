@@ -1,12 +1,13 @@
 import { unique } from '../support/collections.ts';
 import { folderOf, type PathTest, pathMatcher } from '../support/paths.ts';
+import { kindByName } from './data-files.ts';
 
 export const DEFAULT_HANDOFF = 'session-handoff.md';
 
 const HANDOFF_NAME = /^(?:[^/]*(?:hand-?off|progress)[^/]*|progress\/.+)\.(?:md|txt|json)$/i;
 
 export function isHandoffName(pathInFolder: string): boolean {
-  return HANDOFF_NAME.test(pathInFolder);
+  return HANDOFF_NAME.test(pathInFolder) && kindByName(pathInFolder) !== 'data';
 }
 
 /** With `handoff.perBranch`, each branch writes a note of its own in this folder. */

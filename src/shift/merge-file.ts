@@ -1,6 +1,7 @@
 // What the merge driver makes of one file that both sides changed.
 import { mergeLists } from '../features/merge-lists.ts';
 import { handoffTest } from '../gate/history/handoffs.ts';
+import { kindByName, readsAsNotes } from '../handoff/data-files.ts';
 import { mergeHandoffs } from '../handoff/merge.ts';
 import { withConflictMarkers } from '../support/align.ts';
 import { contentOf } from '../support/content.ts';
@@ -30,7 +31,10 @@ export async function mergeFile(
   texts: Versions<string>,
   markerSize: number,
 ): Promise<{ text: string; conflicts: Conflict[] } | undefined> {
-  const isHandoff = (await handoffTest(policy, lists))(path);
+  // Keeping both sides' lines would spoil a data file that is only named like a handoff.
+  const holdsNotes =
+    policy.handoffFiles !== undefined || kindByName(path) === 'notes' || readsAsNotes(texts.ours + texts.theirs);
+  const isHandoff = holdsNotes && (await handoffTest(policy, lists))(path);
   if (isHandoff && !/\.json$/i.test(path)) return { text: mergeHandoffs(texts), conflicts: [] };
   if (!isHandoff && !lists.includes(path)) return undefined;
   const merged = await (isHandoff ? mergeJsonHandoffs(texts) : mergeLists(path, texts, policy.statuses));

@@ -1,5 +1,6 @@
 import { DEFAULT_POLICY } from '../../src/gate/policy/policy.ts';
 import { mergeFile } from '../../src/shift/merge-file.ts';
+import { project } from '../support/repo.ts';
 import { LIST } from '../support/tables.ts';
 
 export const asJson = (value) => (typeof value === 'string' ? value : `${JSON.stringify(value, null, 2)}\n`);
@@ -13,3 +14,12 @@ export function merge(base, ours, theirs, path = LIST) {
 /** A conflicted file, with every conflict decided for one side. */
 export const resolved = (text, side) =>
   text.replace(/^<{7} ours\r?\n(.*?)^={7}\r?\n(.*?)^>{7} theirs(?:\r?\n|$)/gms, side === 'ours' ? '$1' : '$2');
+
+/** A repository with these files, after `init`. Commits skip the hooks, so that a test decides when to judge. */
+export function withDriver(files) {
+  const repo = project(undefined, files);
+  const { code, out } = repo.gate('init', '--no-ids');
+  if (code !== 0) throw new Error(out);
+  repo.commit('Install the gate');
+  return repo;
+}

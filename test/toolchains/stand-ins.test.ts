@@ -3,7 +3,7 @@ import { beforeTree, outcomes } from '../proof/stand-ins-support.ts';
 
 const source = {
   'shop/__init__.py': [
-    "from .cart import Cart\n__all__ = ['Cart']\n",
+    "from .cart import Cart\nglobals = exec = None\n__all__ = ['Cart']\n",
     "from . import fresh\nfrom .cart import Cart\nfrom .fresh import (\n  total as total,\n)\nfrom .more import *\n__all__ = ['Cart', 'total']\n",
   ],
   'shop/cart.py': [

@@ -146,8 +146,8 @@ for owner, name in added['methods']:
     if isinstance(module.get(owner), type) and not hasattr(module[owner], name):
         type.__setattr__(module[owner], name, value(name))
 `;
-  // The code runs in a namespace of its own, so neither it nor the module can disturb the other's names. JSON made of
-  // strings, lists and objects is also valid Python.
-  const names = `{'__name__': __name__, 'module': globals(), 'added': ${JSON.stringify(additions)}}`;
+  // The code runs in a namespace of its own, so neither it nor the module can disturb the other's names. Even a builtin
+  // may be hidden by one of them. JSON made of strings, lists and objects is also valid Python.
+  const names = `{'__name__': __name__, 'module': __import__('builtins').globals(), 'added': ${JSON.stringify(additions)}}`;
   return `__import__('builtins').exec(r"""${code}""", ${names})\n`;
 }
