@@ -51,7 +51,7 @@ function disputeOver(base: Feature, flipped: Feature, other: Feature): Conflict 
   if (!isRedefined(base, other) || !isRedefined(flipped, other)) return undefined;
   return {
     message: `${name} was passed on one side, but the other changed what it asks for.`,
-    fix: 'keep the version with the new definition, and pass it again once it meets that.',
+    fix: 'keep the version with the new definition, and pass it again once it meets that. If the pass came first, as in a rebase, also record that with the reopen command.',
   };
 }
 

@@ -9,7 +9,7 @@ import { clip } from '../support/text.ts';
 import { mapVersions, SIDES, type Side, type Versions } from '../support/three-way.ts';
 import { dependencyFinder } from './dependencies.ts';
 import { diffFeatures } from './diff.ts';
-import { describeFeature, type Feature, titleOf } from './feature.ts';
+import { describeFeature, type Feature, keyOf, titleOf } from './feature.ts';
 import { origins, pairMerge } from './merge.ts';
 import { mergeFeature, type WrittenFeature } from './merge-feature.ts';
 import { sortedKey } from './pair.ts';
@@ -30,7 +30,7 @@ function lineagesOf(lists: Versions<FeatureList>, roots: Versions<Written>): Lin
     lists.base.features.map((one) => [one, { base: written(one, 'base') }]),
   );
   const nameOf = (feature: Feature): string =>
-    feature.id === undefined ? `\0${sortedKey(feature.texts)}` : feature.key;
+    feature.localId === undefined ? sortedKey(feature.texts) : `${feature.tag}\0${keyOf(feature.localId)}`;
   const added: Lineage[] = [];
   for (const side of SIDES) {
     const bases = origins(lists.base.features, lists[side].features);

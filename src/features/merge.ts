@@ -85,6 +85,25 @@ function follow(feature: Feature, merged: Feature, newLabels: Map<string, string
   return { ...feature, dependencies };
 }
 
+/**
+ * The side that a merge has followed in dropping another side's pass, if it had a reason: that side changed what the
+ * feature asks for, or blocked or retired it. The driver leaves that as a conflict, so either choice is allowed.
+ */
+function objectionToPass(ancestors: Feature[], versions: Feature[], result: Feature): Feature | undefined {
+  if (ancestors.length === 0 || [...ancestors, result].some(isPassing) || !versions.some(isPassing)) return undefined;
+  const planOf = ({ texts, criteria, dependencies, verify, details, state }: Feature): string =>
+    JSON.stringify([
+      [texts, criteria, dependencies].map(sortedKey),
+      verify,
+      details,
+      state === 'blocked',
+      state === 'retired',
+    ]);
+  return versions.find(
+    (version) => version.state === result.state && ancestors.every((ancestor) => planOf(ancestor) !== planOf(version)),
+  );
+}
+
 /** Aspect by aspect. In a conflict the result may take either side; a third value is the merge's own change. */
 function expected(ancestors: Feature[], versions: Feature[], result: Feature): Feature {
   const [first = result] = versions;
@@ -104,7 +123,8 @@ function expected(ancestors: Feature[], versions: Feature[], result: Feature): F
   const worded = pick(textOf);
   // A side that replaced the feature may also replace the progress that the other side made on the old one.
   const replaces = versions.some((version) => textOf(version) !== textOf(worded)) && worded.state === result.state;
-  const progressed = replaces ? worded : pick(isPassing);
+  const objection = objectionToPass(ancestors, versions, result);
+  const progressed = replaces ? worded : (objection ?? pick(isPassing));
   const staysNew = isPassing(result) && !isPassing(progressed);
   const recordOf = (feature: Feature): string | undefined => JSON.stringify(feature.proof);
   // Where several sides passed it, the merge may take any one of those passes, with the record that it has or lacks.
@@ -120,7 +140,10 @@ function expected(ancestors: Feature[], versions: Feature[], result: Feature): F
     untestable: pick((feature) => feature.untestable).untestable,
     verify: pick((feature) => feature.verify).verify,
     dependencies: mergeSet((feature) => feature.dependencies.map(keyOf)),
-    state: isPassing(progressed) || isPassing(result) ? progressed.state : pick((feature) => feature.state).state,
+    state:
+      isPassing(progressed) || isPassing(result)
+        ? progressed.state
+        : (objection ?? pick((feature) => feature.state)).state,
     evidence: staysNew
       ? versions.map((version) => version.evidence)
       : pick((feature) => sortedKey(stringsIn(feature.evidence))).evidence,

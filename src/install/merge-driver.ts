@@ -1,7 +1,7 @@
 // Makes git merge lists and handoffs with the gate's driver. All of it is local to a clone: git never reads a driver's
 // command from a committed file, so committed attributes would gain nothing.
 import { join } from 'node:path';
-import { LIST_FOLDERS, LIST_NAMES } from '../features/discover.ts';
+import { LIST_PLACES } from '../features/discover.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Policy } from '../gate/policy/policy.ts';
 import { setLocally, setting } from '../git/set-up.ts';
@@ -47,9 +47,7 @@ function patternsFor({ handoffFiles, config }: Policy, lists: readonly string[])
       ? [glob.replace(/\{[^}/]*\}|[@+?!]?\([^)/]*\)/g, '*')]
       : [glob.replace(/\/$/, ''), `${glob.replace(/\/$/, '')}/**`];
   return unique([
-    ...(lists.length > 0 ? lists : LIST_FOLDERS.flatMap((folder) => LIST_NAMES.map((name) => folder + name))).map(
-      literally,
-    ),
+    ...(lists.length > 0 ? lists : LIST_PLACES).map(literally),
     ...(handoffFiles?.filter((glob) => !glob.startsWith('!')).flatMap(configured) ??
       handoffFolders(lists).map(literally).flatMap(byName)),
     ...(handoffFiles && config?.handoff?.perBranch ? [`${NOTES_FOLDER}**`] : []),

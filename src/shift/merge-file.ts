@@ -31,11 +31,12 @@ export async function mergeFile(
   texts: Versions<string>,
   markerSize: number,
 ): Promise<{ text: string; conflicts: Conflict[] } | undefined> {
-  // Keeping both sides' lines would spoil a data file that is only named like a handoff.
-  const holdsNotes =
-    policy.handoffFiles !== undefined || kindByName(path) === 'notes' || readsAsNotes(texts.ours + texts.theirs);
-  const isHandoff = holdsNotes && (await handoffTest(policy, lists))(path);
-  if (isHandoff && !/\.json$/i.test(path)) return { text: mergeHandoffs(texts), conflicts: [] };
+  const isHandoff = (await handoffTest(policy, lists))(path);
+  if (isHandoff && !/\.json$/i.test(path)) {
+    // Keeping both sides' lines would spoil a data file that is only named like a handoff.
+    const holdsNotes = policy.handoffFiles || kindByName(path) === 'notes' || readsAsNotes(texts.ours + texts.theirs);
+    return holdsNotes ? { text: mergeHandoffs(texts), conflicts: [] } : undefined;
+  }
   if (!isHandoff && !lists.includes(path)) return undefined;
   const merged = await (isHandoff ? mergeJsonHandoffs(texts) : mergeLists(path, texts, policy.statuses));
   if (!merged) return undefined;

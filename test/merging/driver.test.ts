@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { feature, passing, repoAt, tempFolder } from '../support/repo.ts';
 import { found, HANDOFF, LIST, list, withPassing } from '../support/verdicts.ts';
-import { withDriver } from './support.ts';
+import { resolved, withDriver } from './support.ts';
 
 const risk = (text) => ({ [HANDOFF]: `# Handoff\n\n## Risks\n\n- ${text}\n` });
 const oneLineEach = ({ [LIST]: { features } }) => ({
@@ -83,6 +83,29 @@ test('a real conflict stops the merge, and doing what it says passes the gate', 
   expect(repo.read(LIST)).toMatch(/<{7} ours\n {4}\{\n.*Search.*\n={7}\n.*Export.*\n {4}\}\n>{7} theirs/s);
   repo.stage(list(...three, ours, { ...theirs, id: 'F-5' }));
   repo.git('commit', '--no-edit');
+});
+
+test.each([
+  ['a new step', { steps: ['Also offline'] }],
+  ['a block', { blocked_reason: 'Needs an API key' }],
+])('a merge may drop a pass that conflicts with %s', (_name, change) => {
+  const repo = diverged(list(passing('F-1')), list(feature('F-1', change)), list(feature('F-1')));
+  expect(repo.run('git', ['merge', 'topic']).code).toBe(1);
+  const conflicted = repo.read(LIST);
+  const verdicts = ['ours', 'theirs'].map((side) => {
+    repo.stage({ [LIST]: resolved(conflicted, side) });
+    return found(repo.report('check'));
+  });
+  // Dropping the other side's step is a change of definition, as in any commit.
+  expect(verdicts).toEqual([change.steps ? ['definitions-frozen F-1'] : [], []]);
+});
+
+test('a merge may not drop a pass for a side that only made a note', () => {
+  const noted = list(feature('F-1', { note: 'Looks hard' }));
+  const repo = diverged(list(passing('F-1')), noted, list(feature('F-1')));
+  repo.run('git', ['merge', '--no-commit', 'topic']);
+  repo.stage(noted);
+  expect(found(repo.report('check'))).toEqual(['passes-forward F-1']);
 });
 
 test.each([

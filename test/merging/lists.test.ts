@@ -179,8 +179,9 @@ test.each(
 test.each([
   ['a broken list', '{"features": [', undefined],
   ['another JSON file', [a], 'package.json'],
+  ['data that is named like a handoff', '10,20', 'progress-bar.txt'],
   ['another text file', 'text', 'README.md'],
-])('leaves %s to git', async (_name, ours, path) => expect(await merge([b], ours, [c], path)).toBeUndefined());
+])('leaves %s to git', async (_name, ours, path) => expect(await merge('[]', ours, '[ ]', path)).toBeUndefined());
 
 test('one ID that the sides added at two places is one conflict, although git would merge it', async () => {
   const { text } = await merge([b, c], [a, b, c], [b, c, { ...a, description: 'Another' }]);
