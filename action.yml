@@ -7,8 +7,9 @@ branding:
 inputs:
   token:
     description: >-
-      Reads the pull request, its reviews and its comments, and writes the gate's comment. A read-only token is enough
-      for everything but the comment. The project's commands do not get it in their environment.
+      Reads the pull request, its reviews and its comments, and writes the gate's comment. The job's own token may be
+      read-only for everything but the comment. A user's token also needs push access to the repository, as GitHub
+      otherwise does not say whether an approver may write. The project's commands do not get it in their environment.
     default: ${{ github.token }}
   mode:
     description: >-

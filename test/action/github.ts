@@ -14,7 +14,10 @@ export const TOKEN = 'token-of-the-job';
 export const ZEROS = '0'.repeat(40);
 const manifest = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'));
 
-/** `routes` maps "GET /pulls/1" to a body, to an HTTP status, or to a function of the request's body. Arrays are paged. */
+/**
+ * `routes` maps "GET /pulls/1" to a body, to an HTTP status, to a `Response`, or to a function of the request's body.
+ * Arrays are paged.
+ */
 export async function mockApi(routes = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -29,6 +32,10 @@ export async function mockApi(routes = {}) {
       url.searchParams.set('page', String(page + 1));
       if (page * size < answer.length) response.setHeader('link', `<${url}>; rel="next"`);
       answer = answer.slice((page - 1) * size, page * size);
+    }
+    if (answer instanceof Response) {
+      response.writeHead(answer.status, Object.fromEntries(answer.headers));
+      return response.end(await answer.text());
     }
     const failed = typeof answer === 'number';
     response.writeHead(failed ? answer : 200, { 'content-type': 'application/json' });
