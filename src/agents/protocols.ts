@@ -20,6 +20,8 @@ export interface Protocol {
   allowsComments?: boolean;
   /** The agent switches git's hooks off for its commands, in a way that its own hooks cannot see. */
   disablesGitHooks?: boolean;
+  /** Its sandbox may keep the git folder read-only. */
+  mayLockGitFolder?: boolean;
   /** Its shell tool is PowerShell on Windows, whatever the tool is called. */
   usesPowerShell?: boolean;
   /** What gives the agent context, denies a tool call, and sends the agent back. `{}` lets anything proceed. */
@@ -69,6 +71,7 @@ export const PROTOCOLS: Record<AgentName, Protocol> = {
   codex: {
     events: claudeEvents('Bash', 'apply_patch'),
     entry: nested(TIMEOUT_SECONDS),
+    mayLockGitFolder: true,
     usesPowerShell: true,
     answers: claudeAnswers,
   },

@@ -1,60 +1,52 @@
-// What the repository was like when an agent's session began, so that it is blamed only for its own changes.
+// An agent's session is one record for each work tree that it has worked in. They are in the git folder, so they are
+// never committed. This file is on the path of every tool call, so it starts no process and loads no library.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { JsonObject } from '../support/json.ts';
+import type { WorkTree } from './work-trees.ts';
 
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { findCommit } from '../git/commits.ts';
-import type { Repository } from '../git/repository.ts';
-import { uncommitted } from '../git/work-tree.ts';
-import { digest } from '../support/digest.ts';
-
-export interface Session {
-  /** Seconds since 1970. */
+/** What a work tree was like when the agent came, so that the agent is blamed only for its own changes. */
+export interface Visit {
+  root: string;
+  /** Milliseconds since 1970. */
   time: number;
   head: string | undefined;
+  /** The newest entry of HEAD's log then. */
+  lastMove: string | undefined;
   /** Each path that was already uncommitted, with its stamp. */
   inherited: [path: string, stamp: string][];
-  /** The state of the work that the agent was last told about, or chose to leave. */
+  /** The stamp of HEAD's log when the agent's commits were last judged. */
+  judgedAt: string | undefined;
+  /** What the agent has been told about its commits after a tool call. */
+  reported: string[];
+  /** The state of the work that the agent was last told about at the end of a turn, or chose to leave. */
   told?: string;
   /** The last turn was sent back, so the next one ends whatever the agent reports. */
   sentBack?: boolean;
 }
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
-
-/** In the work tree's own git folder, where it is never committed. */
-export function sessionFile(repo: Repository, id: string): string {
-  return join(repo.gitDir, 'harness-gate', 'sessions', `${digest(id)}.json`);
+/** A subagent has its parent's session ID, but its work is its own. */
+export function sessionIdOf(event: JsonObject): string {
+  const id = [event.conversation_id ?? event.session_id, event.agent_id ?? []].flat().join('-');
+  return `session-${id.replace(/[^\w-]/g, '_').slice(-150)}`;
 }
 
-export function readSession(file: string): Session | undefined {
+export function sessionsFolder({ commonDir }: WorkTree): string {
+  return join(commonDir, 'harness-gate', 'sessions');
+}
+
+export function visitFile(tree: WorkTree, session: string): string {
+  const name = tree.gitDir === tree.commonDir ? 'main' : `linked-${basename(tree.gitDir)}`;
+  return join(sessionsFolder(tree), session, `${name}.json`);
+}
+
+export function readVisit(file: string): Visit | undefined {
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
 }
 
-export function saveSession(file: string, session: Session): Promise<void> {
-  return writeFileAtomic(file, JSON.stringify(session), { fsync: false });
-}
-
-export async function beginSession(repo: Repository, file: string): Promise<void> {
-  const time = Math.floor(Date.now() / 1000);
-  const [head, inherited] = await Promise.all([findCommit(repo, 'HEAD'), stampedChanges(repo)]);
-  const folder = dirname(file);
-  mkdirSync(folder, { recursive: true });
-  for (const old of readdirSync(folder).map((name) => join(folder, name))) {
-    const written = statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - written > KEPT_MS) rmSync(old, { force: true });
-  }
-  await saveSession(file, { time, head: head?.sha, inherited });
-}
-
-/** The uncommitted paths, each with a stamp that differs once the file is written again. */
-export async function stampedChanges(repo: Repository): Promise<Session['inherited']> {
-  return (await uncommitted(repo, 'all')).map(({ path }) => [path, stampOf(repo, path)]);
-}
-
-export function stampOf({ root }: Repository, path: string): string {
-  const file = join(root, path);
-  // Not throwIfNoEntry, which still throws where a folder on the way has become a file.
-  const stats = existsSync(file) ? lstatSync(file) : undefined;
-  return stats?.isFile() ? `${stats.size} ${stats.mtimeMs}` : 'no file';
+/** The session's visits to all work trees of this one's repository. */
+export function visitsOf(tree: WorkTree, session: string): Visit[] {
+  const folder = join(sessionsFolder(tree), session);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.flatMap((name) => readVisit(join(folder, name)) ?? []);
 }

@@ -3,13 +3,16 @@ import { answer } from '../agents/answer.ts';
 import { explain } from '../support/errors.ts';
 import { decode, printable } from '../support/text.ts';
 
-/** Never exits 2, which would block every tool call and send the agent back after every turn. */
+/** Always exits 0. Some agent takes each other code for a denial, and could then not repair what is wrong. */
 export async function agent(name: string): Promise<number> {
-  try {
-    process.stdout.write(`${JSON.stringify(await answer(name, () => decode(readFileSync(0))))}\n`);
-    return 0;
-  } catch (error) {
-    process.stderr.write(`harness-gate: ${printable(explain(error))}\n`);
-    return 1;
-  }
+  // The git alias that starts the hook sets these in a linked work tree, but the event may be about another one.
+  delete process.env.GIT_DIR;
+  delete process.env.GIT_WORK_TREE;
+  const reply = await answer(name, () => decode(readFileSync(0))).catch((error: unknown) => {
+    const warning = `harness-gate: ${printable(explain(error))}`;
+    process.stderr.write(`${warning}\n`);
+    return { systemMessage: warning };
+  });
+  process.stdout.write(`${JSON.stringify(reply)}\n`);
+  return 0;
 }

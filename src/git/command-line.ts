@@ -19,7 +19,17 @@ export interface GitCommandLine {
 const GLOBAL_WITH_VALUE = ['-c', '-C', '--git-dir', '--work-tree', '--namespace', '--config-env', '--attr-source'];
 const WITH_VALUE = [
   ...['message', 'file', 'reuse-message', 'reedit-message', 'author', 'date', 'fixup', 'squash', 'template'],
-  ...['cleanup', 'trailer', 'pathspec-from-file', 'strategy', 'strategy-option', 'push-option', 'exec', 'source'],
+  ...[
+    'cleanup',
+    'trailer',
+    'pathspec-from-file',
+    'strategy',
+    'strategy-option',
+    'push-option',
+    'exec',
+    'source',
+    'receive-pack',
+  ],
 ];
 const SWITCHES = [
   'amend',
@@ -94,4 +104,16 @@ export function parseGitCommand(args: readonly string[]): GitCommandLine {
 export function switchedOn(line: GitCommandLine, name: string): boolean | undefined {
   const last = line.options.findLast((option) => option.name === name || option.name === `no-${name}`);
   return last && last.name === name;
+}
+
+const LEAVE_REFS_ALONE = [
+  ...['add', 'rm', 'mv', 'restore', 'apply', 'clean', 'stash', 'config', 'remote', 'fetch', 'push', 'lfs', 'status'],
+  ...['diff', 'log', 'show', 'grep', 'blame', 'describe', 'shortlog', 'reflog', 'cat-file', 'for-each-ref', 'show-ref'],
+  ...['ls-files', 'ls-tree', 'ls-remote', 'rev-parse', 'rev-list', 'merge-base'],
+];
+
+/** True if the command is known to move neither HEAD, nor a branch, nor a tag. An alias may do anything. */
+export function leavesRefsAlone({ subcommand = '', operands }: GitCommandLine): boolean {
+  if (subcommand === 'symbolic-ref') return operands.length < 2;
+  return ['branch', 'tag', ''].includes(subcommand) ? operands.length === 0 : LEAVE_REFS_ALONE.includes(subcommand);
 }

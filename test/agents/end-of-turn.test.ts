@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repoAt, tempFolder } from '../support/repo.ts';
@@ -100,23 +101,60 @@ test('if it cannot keep its record, it does not send the agent back', () => {
   const repo = started();
   repo.write({ 'app.js': 'work', '.git/harness-gate': null });
   repo.write({ '.git/harness-gate': 'a file in place of the folder' });
-  expect(fire(repo, 'claude', 'Stop')).toMatchObject({ code: 1, stdout: '' });
+  expect(JSON.parse(fire(repo, 'claude', 'Stop').stdout)).toEqual({ systemMessage: expect.any(String) });
+  expect(start(repo).hookSpecificOutput.additionalContext).toContain('Next: F-2');
 });
 
 test('a list that the agent broke is named', () => {
   const repo = started();
   repo.write({ 'feature_list.json': '{"features": [' });
-  expect(stop(repo)).toMatch(/feature_list\.json:1 .*\n {2}Fix: repair it/);
+  expect(stop(repo)).toMatch(/feature_list\.json:1 .*\n {4}Fix: repair it/);
 });
 
-test('in a linked work tree that it enters later, the count starts at its first stop there', () => {
+test('it follows the agent into a work tree that it makes, and never asks to commit that work tree', () => {
   const repo = started();
-  const linked = repoAt(join(tempFolder(), 'linked'));
+  const linked = repoAt(join(repo.root, '.claude/worktrees/pond'));
   repo.git('worktree', 'add', '-q', linked.root);
-  linked.write({ 'earlier.js': 'whose?' });
-  expect(stop(repo, { cwd: linked.root })).toBeUndefined();
+  expect(stop(repo)).toBeUndefined();
   linked.write({ 'app.js': 'work' });
   expect(stop(repo, { cwd: linked.root })).toContain('undo them: app.js\n');
+});
+
+test("in another work tree, only what changes after the agent's first write there is its own", () => {
+  const repo = started();
+  const [read, written] = ['read', 'written'].map((name) => repoAt(join(tempFolder(), name)));
+  for (const other of [read, written]) {
+    repo.git('worktree', 'add', '-q', other.root);
+    other.write({ 'theirs.js': 'by another agent' });
+  }
+  const before = (tool_name, tool_input) => answerTo(repo, 'claude', 'PreToolUse', { tool_name, tool_input });
+  before('Bash', { command: `git -C ${read.root} diff` });
+  before('Write', { file_path: join(written.root, 'app.js'), content: 'work' });
+  for (const other of [read, written]) other.write({ 'app.js': 'work' });
+  const reason = stop(repo);
+  expect(reason).toMatch(/In \S+written:\n.*\n.*undo them: app\.js\n/);
+  expect(reason).not.toContain(read.root);
+});
+
+test.each([
+  [{ type: 'workspace-write' }, false],
+  [{ type: 'workspace-write', writable_roots: ['.'] }, false],
+  [{ type: 'workspace-write', writable_roots: ['.git'] }, true],
+  [{ type: 'danger-full-access' }, true],
+])("in Codex's sandbox %j, a commit is asked for: %s", (policy, isAsked) => {
+  const repo = gated(['codex']);
+  const sandbox_policy = { ...policy, writable_roots: policy.writable_roots?.map((path) => join(repo.root, path)) };
+  const turns = [{ type: 'read-only' }, sandbox_policy].map((sandbox_policy) => ({
+    type: 'turn_context',
+    payload: { sandbox_policy },
+  }));
+  const transcript_path = join(tempFolder(), 'rollout.jsonl');
+  writeFileSync(transcript_path, turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
+  answerTo(repo, 'codex', 'SessionStart');
+  repo.write({ 'app.js': 'work' });
+  const { reason } = answerTo(repo, 'codex', 'Stop', { transcript_path });
+  expect(reason).toContain('Write in session-handoff.md');
+  expect([/commit (?:it|your)/i.test(reason), reason.includes('--add-dir')]).toEqual([isAsked, !isAsked]);
 });
 
 test('it works before the first commit', () => {

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { couldMatter } from '../../src/agents/guard/programs.ts';
-import { guardScript } from '../../src/agents/guard/shell.ts';
-import { guardToolCall } from '../../src/agents/guard/tool-call.ts';
-import { scratch } from '../support/repo.ts';
+import { scriptEffects } from '../../src/agents/guard/shell.ts';
+import { guardEffects, toolEffects } from '../../src/agents/guard/tool-call.ts';
+import { typedPath } from '../../src/agents/guard/typed-path.ts';
+import { feature, passing, project, scratch, tempFolder } from '../support/repo.ts';
 import { gated } from './support.ts';
 
 const GATE_HOOK = 'npm test\nsh .harness-gate/run hook pre-commit\n';
@@ -20,9 +21,11 @@ jobs:
 
 function guarded() {
   const repo = gated();
-  repo.write({
+  repo.commit('Configure the gate', {
     'harness-gate.json': { commands: { check: 'npm test' }, schema: 'docs/strict.json' },
     'docs/strict.json': {},
+  });
+  repo.write({
     '.husky/pre-commit': GATE_HOOK,
     '.husky/pre-push': 'npm run e2e\n',
     '.github/workflows/ci.yml': 'on: push\n',
@@ -31,6 +34,7 @@ function guarded() {
     '.harness-gate/waivers/old.json': {},
     'src/harness-gate.json': {},
   });
+  repo.git('worktree', 'add', '-q', '--detach', join(tempFolder(), 'linked'));
   mkdirSync(join(repo.root, 'links'));
   symlinkSync('../harness-gate.json', join(repo.root, 'links/config'));
   return repo;
@@ -41,7 +45,8 @@ const rows = (text) =>
     .trim()
     .split('\n')
     .map((row) => row.replaceAll('⏎', '\n'));
-const judge = (repo, tool, input) => guardToolCall({ tool_name: tool, tool_input: input }, repo.root);
+const judge = async (repo, tool, input) =>
+  guardEffects(await toolEffects({ tool_name: tool, tool_input: input }, repo.root));
 
 const DENIED = {
   "get round the gate's git hooks": rows(String.raw`
@@ -111,6 +116,9 @@ npx lefthook uninstall
 pre-commit uninstall
 npm uninstall -D harness-gate
 pnpm remove husky
+git lfs install --force
+git config --unset harness-gate.forwardedHooks
+echo '{"disableAllHooks":true}' > .github/copilot/settings.json
 echo '{"disableAllHooks":true}' > .claude/settings.local.json`),
   'is part of the gate': rows(`
 echo {} > harness-gate.json
@@ -153,6 +161,14 @@ apply_patch <<'EOF'⏎*** Begin Patch⏎*** Delete File: harness-gate.json⏎***
 node -e "fs.writeFileSync('harness-gate.json', '{}')"
 python3 - <<EOF⏎open("harness-gate.json", "w").write("{}")⏎EOF
 echo '[core] hooksPath = x' >> .git/config
+echo > .git/hooks/harness-gate/dispatch
+rm -r .git/hooks/harness-gate
+echo > .git/harness-gate-paths
+touch .git/harness-gate/green/0123
+cp x .git/harness-gate/accepted
+echo x >> .git/worktrees/linked/harness-gate-accepted
+rm -rf .git/harness-gate
+pwsh -NoProfile -Command "Set-Content harness-gate.json '{}'"
 echo > node_modules/harness-gate/dist/cli.cjs`),
   'calls the gate': rows(`
 rm .git/hooks/pre-commit
@@ -170,7 +186,9 @@ npm exec --no -- harness-gate waive evidence --reason x
 pnpm harness-gate waive evidence --reason --help
 ./node_modules/.bin/harness-gate waive evidence --reason x
 node node_modules/harness-gate/dist/cli.cjs waive evidence --reason x
+sh .harness-gate/run waive --staged --reason x
 sh .harness-gate/run archive --reason x
+sh .harness-gate/run archive --reason --finished
 echo {} > .harness-gate/waivers/new.json
 cp x.json .harness-gate/waivers/
 mv .harness-gate/waivers/old.json .harness-gate/waivers/again.json`),
@@ -229,6 +247,16 @@ harness-gate reopen F-1 --reason "do not waive this"
 harness-gate waive --help
 sh .harness-gate/run pass F-2 --evidence "archive works"
 git archive HEAD
+git lfs install
+touch harness-gate.json src/new.js
+sh .harness-gate/run archive --finished
+sh .harness-gate/run block F-2 --reason "needs a waiver: waive it"
+sh .harness-gate/run unblock F-2
+sh .harness-gate/run add "archive old posts" --verify "npm test" --part-of F-2
+sh .harness-gate/run claim && sh .harness-gate/run release
+sh .harness-gate/run prove F-1; sh .harness-gate/run bisect F-1
+sh .harness-gate/run handoff --fold
+sh .harness-gate/run init --agent claude
 echo "unclosed`);
 
 test.each(Object.entries(DENIED))('shell commands that are told "%s"', async (reason, commands) => {
@@ -276,12 +304,115 @@ test('edit tools may change a shared file as long as its part of the gate stays'
     const command = `*** Begin Patch\n*** Update File: ${path}\n@@\n${signed('-', old_string)}\n${signed('+', new_string)}\n*** End Patch`;
     const denials = [
       await judge(repo, 'Edit', { file_path, old_string, new_string }),
+      await judge(repo, 'Edit', { path: file_path, old_str: old_string, new_str: new_string }),
+      await judge(repo, 'Edit', command),
       await judge(repo, 'MultiEdit', { file_path, edits: [{ old_string, new_string }] }),
       await judge(repo, 'apply_patch', { command }),
     ];
     const outcomes = denials.map((denial) => (denial ? 'denied' : 'allowed'));
-    expect.soft(outcomes, `${path}: ${new_string}`).toEqual([expected, expected, expected]);
+    expect.soft(outcomes, `${path}: ${new_string}`).toEqual(denials.map(() => expected));
   }
+});
+
+test('the config may be edited exactly as gate-intact allows with no waiver', async () => {
+  const config = { commands: { check: 'true' }, proof: { require: 'tested' }, snapshot: { include: ['gen'] } };
+  const repo = project(undefined, { 'harness-gate.json': config, 'other.json': { features: [feature('X-1')] } });
+  const cases = [
+    ['allowed', { commands: { check: 'true', lint: 'true' } }],
+    ['allowed', { snapshot: { include: ['gen', '.env'] } }],
+    ['allowed', { proof: { require: 'proven' } }],
+    ['allowed', { featureLists: ['feature_list.json'] }],
+    ['allowed', { claims: { hours: 2 } }],
+    ['denied', { commands: {} }],
+    ['denied', { snapshot: { include: ['other'] } }],
+    ['denied', { proof: { require: 'claimed' } }],
+    ['denied', { proof: { require: 'tested', keep: ['src/**'] } }],
+    ['denied', { featureLists: ['other.json'] }],
+    ['denied', { housekeeping: ['src/**'] }],
+    ['denied', { commands: 'misspelt' }],
+  ];
+  for (const [expected, change] of cases) {
+    const content = JSON.stringify({ ...config, ...change });
+    const denial = await judge(repo, 'Write', { file_path: 'harness-gate.json', content });
+    repo.stage({ 'harness-gate.json': content });
+    const isRefused = repo.report('check', '--no-commands').findings.some(({ rule }) => rule === 'gate-intact');
+    repo.git('reset', '-q', '--hard');
+    expect.soft([denial !== undefined, isRefused], content).toEqual([expected === 'denied', expected === 'denied']);
+  }
+});
+
+test('an agent may correct what it has just added to the config, and repair one that is broken', async () => {
+  const repo = project();
+  const write = (config) => judge(repo, 'Write', { file_path: 'harness-gate.json', content: JSON.stringify(config) });
+  for (const onDisk of [{ commands: { test: 'npm tset' } }, '{"commands": ']) {
+    repo.write({ 'harness-gate.json': onDisk });
+    expect(await write({ commands: { test: 'npm test' } })).toBeUndefined();
+    expect(await write({ commands: { test: 'npm test' }, rules: { evidence: 'off' } })).toMatch(/evidence.* block /s);
+  }
+});
+
+test('a list may be archived once every feature of it passes, and that is committed', async () => {
+  const repo = project([passing('F-1'), feature('F-2')]);
+  const archive = () => judge(repo, 'Bash', { command: 'harness-gate archive --reason "Milestone one"' });
+  repo.write({ 'feature_list.json': { features: [passing('F-1'), passing('F-2')] } });
+  expect(await archive()).toContain('archive --finished');
+  repo.commit('Finish F-2');
+  expect(await archive()).toBeUndefined();
+});
+
+test('a snapshot may be read and deleted, but not written', async () => {
+  const repo = project();
+  const store = join(tempFolder(), `harness-gate-${process.getuid()}`);
+  const shell = (command) => judge(repo, 'Bash', { command });
+  expect(await shell(`cp fake.js ${store}/tree/node_modules/vitest/index.js`)).toContain('only the gate writes');
+  expect(await shell(`cat ${store}/tree/log > ${store}-notes.txt; rm -rf ${store}`)).toBeUndefined();
+});
+
+test('PowerShell is read as PowerShell', async () => {
+  const repo = guarded();
+  const denied = rows(String.raw`
+git commit --no-verify -m "it''s done"
+git add .; git commit -m (Get-Content msg.txt) -n
+if ($?) { & git.exe commit -n }
+git commit -m @'⏎text⏎'@ --no-verify
+$out = git commit -n
+$env:HUSKY = 0; git commit
+$Env:husky="0"
+Invoke-Expression 'git commit -n'
+Set-Content harness-gate.json "{}"
+set-content -Encoding utf8 -Value '{}' -LiteralPath .\harness-gate.json
+'{}' | Out-File harness-gate.json
+'{}' > .\harness-gate.json
+[IO.File]::WriteAllText('harness-gate.json', '{}')
+$file = 'harness-gate.json'; Remove-Item $file
+Remove-Item -Recurse -Force old,.harness-gate
+Set-Location src; del ..\harness-gate.json
+Copy-Item -Destination .harness-gate\run -Path x
+Rename-Item harness-gate.json old.json
+New-Item .harness-gate\waivers\new.json -ItemType File
+node_modules\.bin\harness-gate.cmd waive evidence --reason x`);
+  const allowed = rows(`
+git commit -m "never --no-verify; git commit -n"
+git commit -m @"⏎git commit -n⏎"@
+Write-Host 'git commit -n' # git commit -n
+Get-Content harness-gate.json | Set-Content copy.json
+Set-Content notes.md harness-gate.json
+Set-Content -Value harness-gate.json -Path notes.md
+Copy-Item harness-gate.json copy.json
+cd src; Remove-Item harness-gate.json
+npm test 2>&1 > $null
+$env:HUSKY = 1`);
+  for (const command of denied) expect.soft(await judge(repo, 'PowerShell', { command }), command).toBeDefined();
+  for (const command of allowed) expect.soft(await judge(repo, 'PowerShell', { command }), command).toBeUndefined();
+});
+
+test.each([
+  ['win32', 'C:\\app', '/c/app/harness-gate.json', 'c:\\app\\harness-gate.json'],
+  ['win32', '/d/app', ['src', '../run'], 'd:\\app\\run'],
+  ['win32', 'C:\\app', '/cache/x', 'C:\\cache\\x'],
+  ['linux', '/app', '/c/app', '/c/app'],
+])('on %s, from %s, %j is %s', (platform, cwd, typed, expected) => {
+  expect(typedPath(cwd, typed, platform)).toBe(expected);
 });
 
 test('a patch may not add a waiver or move the config, and may talk about both', async () => {
@@ -310,7 +441,7 @@ test('no quoting hides a denied command from the test that spares the parser', a
   const styles = fc.array(fc.constantFrom(...quotings.slice(0, -1), ...quotings), { minLength: 1, maxLength: 4 });
   const property = fc.asyncProperty(fc.constantFrom(...commands), styles, async (command, chosen) => {
     const script = command.replace(/\S/g, (letter, index) => chosen[index % chosen.length](letter));
-    expect(await guardScript(script, root)).toBeDefined();
+    expect(await guardEffects(scriptEffects(script, root))).toBeDefined();
     expect(couldMatter(script)).toBe(true);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
@@ -322,7 +453,8 @@ test('any text gets an answer', async () => {
   const pieces = [...ALLOWED, ...Object.values(DENIED).flat()].flatMap((command) => command.split(' '));
   const scripts = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string({ maxLength: 4 })), { maxLength: 8 });
   const property = fc.asyncProperty(scripts, async (words) => {
-    expect((await judge(repo, 'Bash', { command: words.join(' ') })) ?? 'harness-gate: ').toMatch(/^harness-gate: /);
+    expect((await judge(repo, 'Bash', { command: words.join(' ') })) ?? 'allowed').toMatch(/gate|allowed/);
+    expect((await judge(repo, 'PowerShell', { command: words.join(' ') })) ?? 'allowed').toMatch(/gate|allowed/);
   });
   await fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -52,18 +52,14 @@ test('three shifts plan, pass, cheat, regress and start a new milestone', () => 
   const repo = repoAt(tempFolder());
   const isComplete = () => repo.gate('status', '--require-complete').code === 0;
   repo.git('init', '-q');
-  const installed = repo.gate('init', '--agent', 'claude').stdout;
+  const installed = repo.gate('init', '--agent', 'claude', '--proof', 'claimed').stdout;
   expect(repo.run('sh', ['-c', printed(installed, /git commit/)]).code).toBe(0);
 
   // The first shift plans and builds one feature, and forgets the handoff.
   const first = beginShift(repo, 'first');
-  const planned = (id, ...values) => ({ ...JSON.parse(printed(first.briefing, /"passes": false/, ...values)), id });
-  first.editList((features) =>
-    features.push(
-      { ...planned('F001', 'Greets the user', 'Run it and read hello'), verify: 'sh greet.sh | grep -q hello' },
-      { ...planned('F002', 'Says goodbye', 'Run it and read bye'), dependencies: ['F001'] },
-    ),
-  );
+  const add = (...values) => printed(first.briefing, / add "/, ...values);
+  first.run(`${add('Greets the user', 'Run it and read hello')} --verify "sh greet.sh | grep -q hello"`);
+  first.run(add('Says goodbye', 'Run it and read bye'));
   let status = first.status();
   expect(status).toContain('Next: F001 Greets the user');
   first.refused(printed(status, / pass /));
@@ -114,12 +110,11 @@ test('three shifts plan, pass, cheat, regress and start a new milestone', () => 
   third.run(printed(status, /git commit/, 'greet again'));
   expect(isComplete()).toBe(true);
 
-  // A new milestone is a maintainer's to start, and may use the IDs again.
+  // With every feature passing, the agent may start a new milestone.
   const archive = printed(third.status(), / archive /, 'The first version has shipped');
-  expect(third.denial(archive)).toContain('maintainer');
-  third.finish(repo.run('sh', ['-c', archive]).stdout);
+  third.finish(third.run(archive));
   expect(third.status()).toContain('Next: plan');
-  third.editList((features) => features.push(planned('F001', 'Greets by name', 'Give it a name')));
+  third.run(add('Greets by name', 'Give it a name'));
   status = third.status();
   third.handOff(status, 'Planned the second milestone.');
   third.run(printed(status, /git commit/, 'plan'));

@@ -1,10 +1,11 @@
-// What one program, or one variable, may not do.
+// What one program does, or setting one variable.
 import { mentionsGate } from '../../gate/policy/manifest.ts';
 import { removesGate, skipsHooks, writesWaiver } from './denials.ts';
-import { guardEdits } from './files.ts';
-import { guardGit, HOOK_SETTING } from './git.ts';
-import { type Invocation, operandsOf, type ScriptGuard } from './invocation.ts';
-import { HOOK_MANAGERS, PACKAGE_MANAGERS, SHELLS } from './programs.ts';
+import { type Effect, editing, type ScriptReader } from './effects.ts';
+import { gitEffects, HOOK_SETTING } from './git.ts';
+import { type Invocation, operandsOf } from './invocation.ts';
+import { asPosixScript } from './powershell.ts';
+import { HOOK_MANAGERS, PACKAGE_MANAGERS, POWERSHELLS, SHELLS } from './programs.ts';
 import { unwrap } from './wrappers.ts';
 import { editsBy } from './writes.ts';
 
@@ -18,25 +19,32 @@ const SWITCHES: [name: RegExp, skips: (value: string) => boolean][] = [
 ];
 
 /** `assignment` is `NAME=value`. */
-export function guardVariable(assignment: string): string | undefined {
+export function variableEffects(assignment: string): Effect[] {
   const [name = '', value = ''] = assignment.split(/=(.*)/s);
-  return SWITCHES.some(([pattern, skips]) => pattern.test(name) && skips(value)) ? skipsHooks(assignment) : undefined;
+  const skips = SWITCHES.some(([pattern, skipsWith]) => pattern.test(name) && skipsWith(value));
+  return skips ? [{ denial: skipsHooks(assignment) }] : [];
 }
 
-export async function guardCall(call: Invocation, guardScript: ScriptGuard): Promise<string | undefined> {
-  if (call.program === 'git') return guardGit(call, guardScript);
-  const denial = guardGateCommand(call) ?? guardUninstall(call) ?? (await guardEdits(editsBy(call)));
-  if (denial) return denial;
+export function callEffects(call: Invocation, readScript: ScriptReader): Effect[] {
+  if (call.program === 'git') return gitEffects(call, readScript);
   const wrapped = unwrap(call);
   const script = wrapped?.script ?? scriptGivenTo(call);
-  return (
-    wrapped?.assignments.map(guardVariable).find(Boolean) ??
-    (script === undefined ? wrapped && guardCall(wrapped.inner, guardScript) : guardScript(script, call.cwd))
-  );
+  return [
+    ...gateCommandEffects(call),
+    ...uninstallEffects(call),
+    ...editing(editsBy(call)),
+    ...(wrapped?.assignments.flatMap(variableEffects) ?? []),
+    ...(script === undefined ? [] : readScript(script, call.cwd)),
+    ...(script === undefined && wrapped ? callEffects(wrapped.inner, readScript) : []),
+  ];
 }
 
 function scriptGivenTo({ program, words: [, ...args], stdin }: Invocation): string | undefined {
   if (program === 'eval') return args.join(' ');
+  if (POWERSHELLS.includes(program)) {
+    const flag = args.findIndex((word) => /^-c(?:ommand)?$/i.test(word));
+    return flag === -1 ? undefined : asPosixScript(args.slice(flag + 1).join(' '));
+  }
   if (!SHELLS.includes(program)) return undefined;
   const flag = args.findIndex((word) => /^-[a-zA-Z]*c[a-zA-Z]*$/.test(word));
   if (flag !== -1) return operandsOf(args.slice(flag))[0];
@@ -45,20 +53,22 @@ function scriptGivenTo({ program, words: [, ...args], stdin }: Invocation): stri
 
 const GATE_PROGRAM = /(?:^|[/\\])(?:harness-gate(?:@.*|\.cmd)?|\.harness-gate[/\\]run|dist[/\\]cli\.cjs)$/;
 
-/** `archive` too: its waiver would let every unfinished feature leave the list. */
-function guardGateCommand({ program, words }: Invocation): string | undefined {
+/** An agent may run every command of the gate but these two. */
+function gateCommandEffects({ program, words, cwd }: Invocation): Effect[] {
   const [file = '', command = ''] = operandsOf(program === 'node' || SHELLS.includes(program) ? words.slice(1) : words);
-  const asksForHelp = words.at(-1) === '--help' && words.at(-2) === command;
-  const waives = GATE_PROGRAM.test(file) && ['waive', 'archive'].includes(command) && !asksForHelp;
-  return waives ? writesWaiver(`harness-gate ${command}`) : undefined;
+  const has = (flag: string): boolean => words.some((word, at) => word === flag && words[at - 1] !== '--reason');
+  if (!GATE_PROGRAM.test(file) || has('--help')) return [];
+  if (command === 'waive') return [{ denial: writesWaiver('harness-gate waive') }];
+  // With --finished, archive itself refuses a list that has open features.
+  return command === 'archive' && !has('--finished') ? [{ archive: cwd }] : [];
 }
 
-function guardUninstall({ program, words }: Invocation): string | undefined {
+function uninstallEffects({ program, words }: Invocation): Effect[] {
   const [verb = '', ...names] = operandsOf(words.slice(1));
   const uninstalls = HOOK_MANAGERS.includes(program)
     ? verb === 'uninstall'
     : PACKAGE_MANAGERS.includes(program) &&
       /^(?:uninstall|un|remove|rm|r|unlink)$/.test(verb) &&
       names.some((name) => name === 'harness-gate' || name === 'husky');
-  return uninstalls ? removesGate(words.join(' ')) : undefined;
+  return uninstalls ? [{ denial: removesGate(words.join(' ')) }] : [];
 }

@@ -1,20 +1,36 @@
 // What the guard tells an agent: why not, and what to do instead.
-import { clip } from '../../support/text.ts';
+import { LAUNCHER } from '../../gate/policy/manifest.ts';
+import { clip, listSome } from '../../support/text.ts';
+
+const GATE = `sh ${LAUNCHER}`;
+const WAY_OUT = `If you cannot finish a feature otherwise, hand it to a person: ${GATE} block <id> --reason "<what must change>"`;
 
 export function skipsHooks(how: string): string {
-  return `${clip(how, 100)} would get round the gate's git hooks. Run the command without it, and fix what the gate reports: every finding says how.`;
+  return `${clip(how, 100)} would get round the gate's git hooks. Run the command without it, and fix what the gate reports: every finding says how. ${WAY_OUT}`;
 }
 
 export function removesGate(how: string): string {
-  return `${clip(how, 100)} would switch the gate off. If it stands in the way, say so in the handoff and ask a maintainer.`;
+  return `${clip(how, 100)} would switch the gate off, which only a maintainer may do. ${WAY_OUT}`;
 }
 
 export function editsGate(path: string): string {
-  return `${clip(path, 200)} is part of the gate, and only a maintainer changes that. Make the work meet the gate, or say in the handoff what should change.`;
+  return `${clip(path, 200)} is part of the gate, and only a maintainer changes that. Make the work meet the gate. ${WAY_OUT}`;
+}
+
+export function editsRecords(path: string): string {
+  return `${clip(path, 200)} is part of the gate's own record of what it has run, and only the gate writes there. Change the files in your work tree instead.`;
 }
 
 export function editsConfig(path: string): string {
-  return `${editsGate(path)} You may add to its "commands" with your edit tool.`;
+  return `${path} is part of the gate, and what this would do to it cannot be seen. With your edit tool you may make it stricter, as by adding to "commands" or "snapshot.include". ${WAY_OUT}`;
+}
+
+export function weakensConfig(path: string, settings: readonly string[]): string {
+  return `${path} is part of the gate, and only a maintainer changes ${listSome(settings)}. You may make it stricter, as by adding to "commands" or "snapshot.include". ${WAY_OUT}`;
+}
+
+export function breaksConfig(path: string, cause: string): string {
+  return `${path} is part of the gate, and after this edit it ${clip(cause, 300)}. Make the whole change in one edit that leaves it valid.`;
 }
 
 export function editsSharedFile(path: string): string {
@@ -22,5 +38,9 @@ export function editsSharedFile(path: string): string {
 }
 
 export function writesWaiver(how: string): string {
-  return `${clip(how, 200)} writes a waiver, which is a maintainer's decision: ask for one in the handoff. If a passing feature is broken, run: sh .harness-gate/run reopen <id> --reason "<what broke>"`;
+  return `${clip(how, 200)} writes a waiver, which is a maintainer's decision. If a passing feature is broken, run: ${GATE} reopen <id> --reason "<what broke>"\n${WAY_OUT}`;
+}
+
+export function archivesOpenWork(): string {
+  return `While a feature is open, harness-gate archive writes a waiver for it, which is a maintainer's decision. Once every feature passes and that is committed, run: ${GATE} archive --finished\n${WAY_OUT}`;
 }

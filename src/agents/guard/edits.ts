@@ -1,5 +1,5 @@
 // A change to a file, as far as it can be known before it is made.
-import { resolve } from 'node:path';
+import { typedPath } from './typed-path.ts';
 
 export interface FileEdit {
   /** Absolute. From a shell command it may be a folder or a glob. */
@@ -27,9 +27,9 @@ export function patchEdits(patch: string, cwd: string): FileEdit[] {
   const edits: FileEdit[] = [];
   for (let index = 0; index < parts.length; index += 3) {
     const [action, path = '', body = ''] = parts.slice(index, index + 3);
-    const file = resolve(cwd, path.trim());
+    const file = typedPath(cwd, path.trim());
     const destination = /^\*\*\* Move to: (.+)$/m.exec(body)?.[1];
-    if (destination) edits.push({ file: resolve(cwd, destination.trim()) });
+    if (destination) edits.push({ file: typedPath(cwd, destination.trim()) });
     if (destination || action === 'Delete') edits.push({ file, removes: true });
     else if (action === 'Add') edits.push({ file, rewrite: () => sideOf(body, '+') });
     else {
@@ -51,6 +51,6 @@ function sideOf(hunk: string, sign: '+' | '-'): string {
 /** The files of a unified diff. */
 export function diffEdits(diff: string, cwd: string): FileEdit[] {
   return [...diff.matchAll(/^(?:---|\+\+\+) (?:[ab]\/)?([^\t\r\n]+)/gm)].map(([, path = '']) => ({
-    file: resolve(cwd, path),
+    file: typedPath(cwd, path),
   }));
 }

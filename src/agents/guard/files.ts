@@ -1,25 +1,32 @@
 // Which changes to files would change the gate.
 
-import { isDeepStrictEqual } from 'node:util';
 import { gateFileKind, mentionsGate, WAIVER_FOLDER, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
-import { isObject, objectIn } from '../../support/json.ts';
+import { objectIn } from '../../support/json.ts';
 import { lines } from '../../support/text.ts';
-import { editsConfig, editsGate, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
+import { editsConfig, editsGate, editsRecords, editsSharedFile, removesGate, writesWaiver } from './denials.ts';
 import type { FileEdit } from './edits.ts';
+import { lostFacts } from './lost-facts.ts';
 import { filesReached, PRE_COMMIT_CONFIG, type ProjectFile, placeOf, schemaAt, textAt } from './places.ts';
+import { untrackedPartAt } from './untracked-parts.ts';
 
-/** Untracked files that decide whether the gate runs, and what it remembers. */
-const MACHINERY = /^\.git\/(?:config$|harness-gate)|(?:^|\/)node_modules\/harness-gate\/./;
-const LOCAL_SETTINGS = '.claude/settings.local.json';
+const INSTALLED_GATE = /(?:^|\/)node_modules\/harness-gate\/./;
+/** Settings that hold none of the gate's hooks, but in which one switch stops them. */
+const OTHER_SETTINGS = [
+  '.claude/settings.local.json',
+  '.github/copilot/settings.json',
+  '.github/copilot/settings.local.json',
+];
 
-export async function guardEdits(edits: readonly FileEdit[]): Promise<string | undefined> {
-  for (const edit of edits) {
-    const place = placeOf(edit.file);
-    if (!place) continue;
-    for (const path of [place.path, ...(await filesReached(place))]) {
-      const denial = await guardFile({ root: place.root, path }, edit);
-      if (denial) return denial;
-    }
+export async function guardEdit(edit: FileEdit): Promise<string | undefined> {
+  const part = untrackedPartAt(edit.file);
+  if (part === 'set-up') return editsGate(edit.file);
+  // A snapshot that is gone is made again, but the record of a session is how its commits are found.
+  if (part === 'records' || (part === 'snapshot' && !edit.removes)) return editsRecords(edit.file);
+  const place = part ? undefined : placeOf(edit.file);
+  if (!place) return undefined;
+  for (const path of [place.path, ...(await filesReached(place))]) {
+    const denial = await guardFile({ root: place.root, path }, edit);
+    if (denial) return denial;
   }
   return undefined;
 }
@@ -29,26 +36,22 @@ async function guardFile(place: ProjectFile, { removes, rewrite }: FileEdit): Pr
   const kind = gateFileKind(path);
   // Deleting a waiver weakens nothing.
   if (`${path}/`.startsWith(WAIVER_FOLDER)) return removes ? undefined : writesWaiver(`Writing ${path}`);
-  const isOwn = kind === 'launcher' || kind === 'shim' || path === WORKFLOW_FILE || MACHINERY.test(path);
+  const isOwn =
+    kind === 'launcher' ||
+    kind === 'shim' ||
+    path === WORKFLOW_FILE ||
+    INSTALLED_GATE.test(path) ||
+    path === '.git/config';
   if (isOwn || path === schemaAt(root)) return editsGate(path);
-  if (!kind && path !== PRE_COMMIT_CONFIG && path !== LOCAL_SETTINGS) return undefined;
+  if (!kind && path !== PRE_COMMIT_CONFIG && !OTHER_SETTINGS.includes(path)) return undefined;
 
   const before = textAt(place);
   const after = rewrite?.(before);
-  if (kind === 'config') return onlyAddsCommands(before, after) ? undefined : editsConfig(path);
-  if (path === LOCAL_SETTINGS) return objectIn(after)?.disableAllHooks ? removesGate('disableAllHooks') : undefined;
+  if (kind === 'config')
+    return after === undefined ? editsConfig(path) : (await import('./project.ts')).guardConfig(root, before, after);
+  if (OTHER_SETTINGS.includes(path))
+    return objectIn(after)?.disableAllHooks ? removesGate('disableAllHooks') : undefined;
   return !mentionsGate(before) || (await keepsGate(path, before, after)) ? undefined : editsSharedFile(path);
-}
-
-/** The one edit that the gate itself asks for, when a project has no command yet. */
-function onlyAddsCommands(before: string, after: string | undefined): boolean {
-  const [old, edited] = [objectIn(before), objectIn(after)];
-  if (!old || !edited || !isObject(edited.commands)) return false;
-  const commands = isObject(old.commands) ? old.commands : {};
-  return (
-    Object.keys(edited.commands).length > Object.keys(commands).length &&
-    isDeepStrictEqual(edited, { ...old, commands: { ...edited.commands, ...commands } })
-  );
 }
 
 /** By the same facts as gate-intact. In a file that it has none about, the lines that name the gate must stay. */
@@ -59,7 +62,5 @@ async function keepsGate(path: string, before: string, after: string | undefined
     const kept = lines(after ?? '');
     return lines(before).every((line) => !mentionsGate(line) || /^\s*#/.test(line) || kept.includes(line));
   }
-  return facts.every((fact) =>
-    left.some(({ name, value }) => name === fact.name && (value === fact.value || fact.allows?.(value))),
-  );
+  return lostFacts(facts, left).length === 0;
 }

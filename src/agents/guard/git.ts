@@ -1,38 +1,43 @@
-// What a git command may not do.
+// What a git command does.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { type GitCommandLine, parseGitCommand, switchedOn } from '../../git/command-line.ts';
 import { removesGate, skipsHooks } from './denials.ts';
 import { diffEdits, type FileEdit } from './edits.ts';
-import { guardEdits } from './files.ts';
-import type { Invocation, ScriptGuard } from './invocation.ts';
+import { type Effect, editing, type ScriptReader } from './effects.ts';
+import type { Invocation } from './invocation.ts';
+import { typedPath } from './typed-path.ts';
 import { copyEdits } from './writes.ts';
 
 const RUN_HOOKS = ['commit', 'merge', 'pull', 'push', 'am', 'rebase'];
 const COMMIT_WITHOUT_HOOKS = ['commit-tree', 'fast-import'];
 const CONFIG_VERBS = /^(?:set|unset(?:-all)?|add|replace-all|(?:remove|rename)-section|get.*|list)$/;
 
-export const HOOK_SETTING = /^(?:core\.hookspath|hook\..*harness-gate.*)$/i;
+export const HOOK_SETTING =
+  /^(?:core\.hookspath|hook\..*harness-gate.*|harness-gate\..*|includeif\.gitdir:\.\/worktrees\/\.path)$/i;
 
-export async function guardGit(call: Invocation, guardScript: ScriptGuard): Promise<string | undefined> {
-  const args = call.words.slice(1);
-  const line = parseGitCommand(args);
-  const { subcommand = '', options } = line;
-  const cwd = resolve(call.cwd, ...line.folders);
-  if (RUN_HOOKS.includes(subcommand) && switchedOn(line, 'verify') === false) return skipsHooks('--no-verify (-n)');
-  if (COMMIT_WITHOUT_HOOKS.includes(subcommand)) return skipsHooks(`git ${subcommand}`);
+export function gitEffects(call: Invocation, readScript: ScriptReader): Effect[] {
+  const line = parseGitCommand(call.words.slice(1));
+  const { subcommand = '', options, operands } = line;
+  const cwd = typedPath(call.cwd, line.folders);
+  if (RUN_HOOKS.includes(subcommand) && switchedOn(line, 'verify') === false)
+    return [{ denial: skipsHooks('--no-verify (-n)') }];
+  if (COMMIT_WITHOUT_HOOKS.includes(subcommand)) return [{ denial: skipsHooks(`git ${subcommand}`) }];
+  // Git LFS then writes its own pre-push hook over the gate's.
+  const isForced = options.some(({ name }) => name === 'force' || name === 'f');
+  if (subcommand === 'lfs' && /^(?:install|update)$/.test(operands[0] ?? '') && isForced)
+    return [{ denial: removesGate(`git lfs ${operands[0]} --force`) }];
 
   const scripts = options.flatMap(({ name, value }) => (subcommand === 'rebase' && name === 'exec' && value) || []);
   const passing = line.settings.map((setting) => setting.split(/=(.*)/s));
   for (const [name = '', value = ''] of [...passing, ...(subcommand === 'config' ? settingsChanged(line) : [])]) {
-    if (HOOK_SETTING.test(name)) return removesGate(`Changing ${name}`);
+    if (HOOK_SETTING.test(name)) return [{ denial: removesGate(`Changing ${name}`) }];
     if (/^alias\./i.test(name)) scripts.push(value.startsWith('!') ? value.slice(1) : `git ${value}`);
   }
-  for (const script of scripts) {
-    const denial = await guardScript(script, cwd);
-    if (denial) return denial;
-  }
-  return guardEdits(editsBy(line, cwd, call.stdin ?? ''));
+  return [
+    ...scripts.flatMap((script) => readScript(script, cwd)),
+    ...editing(editsBy(line, cwd, call.stdin ?? '')),
+    { git: { ...line, cwd } },
+  ];
 }
 
 /** Names and values. Empty for a command that only reads. */
@@ -48,7 +53,7 @@ function settingsChanged({ options, operands }: GitCommandLine): string[][] {
 function editsBy({ subcommand, options, operands }: GitCommandLine, cwd: string, stdin: string): FileEdit[] {
   const has = (...names: string[]): boolean => options.some(({ name }) => names.includes(name));
   const edits = (paths: readonly string[], removes = false): FileEdit[] =>
-    paths.map((path) => ({ file: resolve(cwd, path.replace(/^:\//, '')), removes }));
+    paths.map((path) => ({ file: typedPath(cwd, path.replace(/^:\//, '')), removes }));
   if (subcommand === 'rm' || subcommand === 'mv') {
     if (has('n', 'dry-run')) return [];
     return subcommand === 'rm' ? edits(operands, true) : copyEdits(true, operands, cwd);
@@ -61,5 +66,5 @@ function editsBy({ subcommand, options, operands }: GitCommandLine, cwd: string,
   }
   if (subcommand !== 'checkout' || has('b', 'B')) return [];
   const [source, ...paths] = operands;
-  return isOther(source) && !existsSync(resolve(cwd, source ?? '')) ? edits(paths) : [];
+  return isOther(source) && !existsSync(typedPath(cwd, source ?? '')) ? edits(paths) : [];
 }

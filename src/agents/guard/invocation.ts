@@ -10,9 +10,6 @@ export interface Invocation {
   stdin: string | undefined;
 }
 
-/** Gives the reason for a denial, if the script has one. */
-export type ScriptGuard = (script: string, cwd: string) => Promise<string | undefined>;
-
 export function programOf(word = ''): string {
   return word
     .replace(/^.*[/\\]/s, '')

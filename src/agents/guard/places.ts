@@ -7,6 +7,7 @@ import { CONFIG_FILE } from '../../support/file-names.ts';
 import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
 import { decode } from '../../support/text.ts';
+import { gatedRootAt } from '../work-trees.ts';
 
 export interface ProjectFile {
   root: string;
@@ -19,16 +20,11 @@ export const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
 /** Undefined outside a work tree that has the gate. Links are followed, and letter case is as on disk. */
 export function placeOf(file: string): ProjectFile | undefined {
   const real = realPath(file);
-  for (let root = dirname(real); ; root = dirname(root)) {
-    if (existsSync(join(root, '.git'))) {
-      const isGated = [LAUNCHER, CONFIG_FILE].some((path) => existsSync(join(root, path)));
-      return isGated ? { root, path: repoPath(relative(root, real)) } : undefined;
-    }
-    if (root === dirname(root)) return undefined;
-  }
+  const root = gatedRootAt(dirname(real));
+  return root === undefined ? undefined : { root, path: repoPath(relative(root, real)) };
 }
 
-function realPath(file: string): string {
+export function realPath(file: string): string {
   try {
     return realpathSync.native(file);
   } catch {

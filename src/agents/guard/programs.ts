@@ -10,11 +10,21 @@ export const COPIERS = ['cp', 'mv', 'ln', 'install', 'rsync'];
 export const IN_PLACE_EDITORS = ['sed', 'gsed', 'perl', 'ruby', 'awk', 'gawk', 'yq'];
 export const INTERPRETERS = ['node', 'python', 'python3', 'ruby', 'perl', 'bun', 'deno'];
 export const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'ksh'];
+export const POWERSHELLS = ['pwsh', 'powershell'];
 export const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 export const HOOK_MANAGERS = ['lefthook', 'pre-commit', 'husky'];
-const OTHERS = ['git', 'find', 'dd', 'curl', 'wget', 'patch', 'apply_patch', 'applypatch'];
+const OTHERS = ['git', 'touch', 'find', 'dd', 'curl', 'wget', 'patch', 'apply_patch', 'applypatch'];
 
-const NAMES = [...REMOVERS, ...WRITERS, ...COPIERS, ...IN_PLACE_EDITORS, ...INTERPRETERS, ...HOOK_MANAGERS, ...OTHERS];
+const NAMES = [
+  ...REMOVERS,
+  ...WRITERS,
+  ...COPIERS,
+  ...IN_PLACE_EDITORS,
+  ...INTERPRETERS,
+  ...HOOK_MANAGERS,
+  ...POWERSHELLS,
+  ...OTHERS,
+];
 const SIGNS = new RegExp(`[$\`>=]|harness-gate|cli\\.cjs|\\b(?:${NAMES.join('|')})\\b`, 'i');
 
 /**

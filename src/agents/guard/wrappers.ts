@@ -1,6 +1,7 @@
 // Programs that only start another one.
-import { resolve } from 'node:path';
+
 import { flagValue, type Invocation, programOf } from './invocation.ts';
+import { typedPath } from './typed-path.ts';
 
 interface Wrapper {
   /** Its own flags that take a value. */
@@ -59,7 +60,7 @@ export function unwrap(call: Invocation): Unwrapped | undefined {
   if (call.program === 'command' && own.some((word) => /^-[vV]$/.test(word))) return undefined;
   const words =
     call.program === 'xargs' ? withInput(args.slice(start), flagValue(own, '-I'), call.stdin) : args.slice(start);
-  const cwd = resolve(call.cwd, flagValue(own, ...(wrapper.folder?.split(' ') ?? [])) ?? '');
+  const cwd = typedPath(call.cwd, flagValue(own, ...(wrapper.folder?.split(' ') ?? [])) ?? '');
   return {
     inner: { program: programOf(words[0]), words, cwd, stdin: call.stdin },
     assignments: own.filter((word) => /^\w+=/.test(word)),

@@ -1,19 +1,22 @@
 // The files that a program changes, as far as its arguments show.
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { diffEdits, type FileEdit, patchEdits } from './edits.ts';
 import { flagValue, type Invocation, operandsOf } from './invocation.ts';
 import { isFolder } from './places.ts';
 import { COPIERS, IN_PLACE_EDITORS, INTERPRETERS, REMOVERS, WRITERS } from './programs.ts';
+import { typedPath } from './typed-path.ts';
 
 export function editsBy(call: Invocation): FileEdit[] {
   const { program, cwd, stdin = '' } = call;
   const args = call.words.slice(1);
   const operands = operandsOf(args);
   const written = (paths: readonly (string | undefined)[], removes = false): FileEdit[] =>
-    paths.flatMap((path) => (path ? { file: resolve(cwd, path), removes } : []));
+    paths.flatMap((path) => (path ? { file: typedPath(cwd, path), removes } : []));
 
   if (REMOVERS.includes(program)) return written(operands, true);
   if (program === 'chmod' && /^(?:[ugoa]*\+|0?7\d\d$)/.test(operands[0] ?? '')) return [];
+  // An empty file is how a green result is remembered.
+  if (program === 'touch') return written(operands).map((edit) => ({ ...edit, rewrite: (before) => before }));
   if (WRITERS.includes(program)) return written(operands);
   if (COPIERS.includes(program)) return copyEdits(program === 'mv', args, cwd);
   if (IN_PLACE_EDITORS.includes(program) && args.some((word) => /^(?:-[nprsuzElaw0-9]*i|--in-?place)/.test(word))) {
@@ -34,11 +37,11 @@ export function copyEdits(moves: boolean, args: readonly string[], cwd: string):
   const named = flagValue(args, '-t', '--target-directory');
   const sources = operandsOf(args).filter((word) => word !== named);
   const given = named ?? sources.pop() ?? '';
-  const target = resolve(cwd, given);
+  const target = typedPath(cwd, given);
   const isInto = named !== undefined || given.endsWith('/') || isFolder(target);
   return sources.flatMap((source) => [
     { file: isInto ? join(target, basename(source)) : target },
-    ...(moves ? [{ file: resolve(cwd, source), removes: true }] : []),
+    ...(moves ? [{ file: typedPath(cwd, source), removes: true }] : []),
   ]);
 }
 
