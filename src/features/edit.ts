@@ -21,6 +21,9 @@ const WORD_PAIRS = [
   { open: 'not_started', passing: 'passing' },
 ];
 
+/** Open, but no word for a feature that is new or reopened. */
+const NOT_A_START = /^(?:in)?review$/;
+
 export function statusWord(
   list: FeatureList,
   key: string,
@@ -31,7 +34,8 @@ export function statusWord(
   const inUse = list.features
     .map((feature) => feature.entry[key])
     .filter(
-      (status): status is string => meaningOf(status, list.statuses) === wanted && fold(String(status)) !== 'inreview',
+      (status): status is string =>
+        meaningOf(status, list.statuses) === wanted && !NOT_A_START.test(fold(String(status))),
     );
   const [commonest] = [...groupBy(inUse, (status) => status).values()].sort(
     (left, right) => right.length - left.length,

@@ -59,7 +59,9 @@ export function placeFor(list: FeatureList, parent: Feature | undefined, earlier
   const root: unknown = JSON.parse(list.text);
   const whole = list.features.filter(({ texts }) => texts.length > 0);
   // Features without IDs are cited by position, so nothing may be put before one.
-  const anchor = whole.some(({ id }) => id === undefined) ? whole.at(-1) : (parent ?? lastTopFeature(whole));
+  const anchor = whole.some(({ id }) => id === undefined)
+    ? whole.findLast((other) => other.parent === undefined)
+    : (parent ?? lastTopFeature(whole));
   const at = anchor?.at.slice(0, -1) ?? emptyContainer(root, []) ?? ['features'];
   const last = anchor ?? lastTopFeature(earlier);
   const beside = (anchor ? whole : earlier).filter((other) => last && containerOf(other) === containerOf(last));
@@ -73,11 +75,10 @@ export function placeFor(list: FeatureList, parent: Feature | undefined, earlier
   };
 }
 
-/** Leaves out Task Master's subtasks and further tags, whose IDs say more than their entries do. */
+/** Leaves out subtasks, and Task Master's further tags if the default one has tasks. */
 function lastTopFeature(features: readonly Feature[]): Feature | undefined {
-  const plain = features.filter(({ id, entry }) => entry.id === undefined || String(entry.id) === id);
-  const depth = features.reduce((least, { at }) => Math.min(least, at.length), Infinity);
-  const top = plain.length > 0 ? plain : features.filter(({ at }) => at.length === depth);
+  const tasks = features.filter(({ parent }) => parent === undefined);
+  const top = tasks.some(({ tag }) => tag === undefined) ? tasks.filter(({ tag }) => tag === undefined) : tasks;
   return top.findLast((feature) => !isPassing(feature) && !isRetired(feature)) ?? top.at(-1);
 }
 

@@ -1,8 +1,9 @@
 // Picks one feature: the one a user names, or the one to work on next.
+import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip, listSome, squeeze } from '../support/text.ts';
 import { dependencyFinder, waitingOn } from './dependencies.ts';
-import { describeFeature, type Feature, keyOf } from './feature.ts';
+import { describeFeature, type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 
 /** By ID, or by a unique piece of the text of a feature that has none. Never by position: agents miscount. */
 export function featureNamed(features: readonly Feature[], name: string): Feature {
@@ -12,6 +13,7 @@ export function featureNamed(features: readonly Feature[], name: string): Featur
   const searches = [
     () => features.filter((feature) => feature.id !== undefined && feature.key === wanted),
     () => features.filter((feature) => feature.id !== undefined && feature.key === number),
+    () => features.filter(({ localId }) => localId !== undefined && keyOf(localId) === wanted),
     () => withoutId.filter((feature) => feature.texts.some((text) => keyOf(text) === wanted)),
     () => (number ? [] : withoutId.filter((feature) => feature.texts.some((text) => keyOf(text).includes(wanted)))),
   ];
@@ -50,20 +52,42 @@ function priorityOf({ entry: { priority } }: Feature): number {
   return rank === -1 ? Number.MAX_VALUE : rank;
 }
 
-/** In progress first, then by priority, then in list order. Never blocked or waiting on a dependency. */
+/** Finds the task that a subtask belongs to. */
+export function taskFinder(features: readonly Feature[]): (feature: Feature) => Feature | undefined {
+  const find = dependencyFinder(features);
+  return (feature) => (feature.parent === undefined ? undefined : find(feature, feature.parent));
+}
+
+/** Finds what must pass before a feature is worth starting: its dependencies, its task's, and its own subtasks. */
+export function prerequisiteFinder(features: readonly Feature[]): (feature: Feature) => Feature[] {
+  const [find, taskOf] = [dependencyFinder(features), taskFinder(features)];
+  const openSubtasks = groupBy(
+    features.filter((feature) => feature.parent !== undefined && !isPassing(feature) && !isRetired(feature)),
+    taskOf,
+  );
+  return (feature) => {
+    const task = taskOf(feature);
+    const inherited = task ? waitingOn(task, find).filter((other) => taskOf(other) !== task) : [];
+    return [...waitingOn(feature, find), ...inherited, ...(openSubtasks.get(feature) ?? [])];
+  };
+}
+
+/** In progress first, then by priority, then in list order. Never blocked or waiting. A subtask ranks as its task does. */
 export function nextFeature(
   features: readonly Feature[],
   isOffered: (feature: Feature) => boolean = () => true,
 ): Feature | undefined {
-  const find = dependencyFinder(features);
+  const [prerequisitesOf, taskOf] = [prerequisiteFinder(features), taskFinder(features)];
   const ready = features.filter(
     (feature) =>
       (feature.state === 'active' || feature.state === 'open') &&
       isOffered(feature) &&
-      waitingOn(feature, find).length === 0,
+      prerequisitesOf(feature).length === 0,
   );
-  const active = ready.filter((feature) => feature.state === 'active');
-  return (active.length > 0 ? active : ready)
-    .map((feature) => ({ feature, priority: priorityOf(feature) }))
+  const started = [(feature: Feature) => feature, taskOf]
+    .map((whose) => ready.filter((feature) => whose(feature)?.state === 'active'))
+    .find((some) => some.length > 0);
+  return (started ?? ready)
+    .map((feature) => ({ feature, priority: priorityOf(taskOf(feature) ?? feature) }))
     .sort((left, right) => left.priority - right.priority)[0]?.feature;
 }

@@ -1,5 +1,5 @@
 // What a shift should do next, and how.
-import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
+
 import {
   citationOf,
   countedFeatures,
@@ -11,6 +11,7 @@ import {
   keyOf,
   titleOf,
 } from '../features/feature.ts';
+import { prerequisiteFinder } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Board } from '../shift/board.ts';
 import type { Status } from '../shift/status.ts';
@@ -58,12 +59,12 @@ function noNextText({ copy: { features }, total, passing, complete, board }: Sta
 }
 
 export function whyNothingIsFree(features: readonly Feature[], board: Board | undefined): string {
-  const find = dependencyFinder(features);
+  const prerequisitesOf = prerequisiteFinder(features);
   const owners = new Map(board?.held.flatMap((claim) => claim.features.map((feature) => [feature, claim.owner])));
   const cause = (feature: Feature): string => {
     const other = board?.elsewhere.get(feature);
     if (other) return `is ${other.feature.state} on ${other.branch}`;
-    const waiting = waitingOn(feature, find).map(citationOf);
+    const waiting = prerequisitesOf(feature).map(citationOf);
     if (feature.state === 'blocked') return 'is blocked';
     return waiting.length > 0 ? `waits for ${listSome(waiting, 3)}` : `is held by ${owners.get(feature)}`;
   };

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { describeFeature, type Feature, handleOf, isPassing, isRetired } from '../features/feature.ts';
 import { seriesLike } from '../features/ids.ts';
 import { addEdits, dependencyEdits, type NewFeature, placeFor } from '../features/new-entry.ts';
-import { type FeatureList, readList } from '../features/read.ts';
+import { type FeatureList, fixFor, readList } from '../features/read.ts';
 import { featureNamed } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { findCommit } from '../git/commits.ts';
@@ -107,10 +107,7 @@ async function formerFeatures(gate: Gate, copy: WorkingCopy, list: FeatureList):
 async function featureAfter(list: FeatureList, text: string, label: string): Promise<Feature> {
   const edited = await readList(list.path, contentOf(Buffer.from(text)), list.statuses);
   if ('cause' in edited)
-    throw new GateError(
-      `With one more feature, ${list.path} ${edited.cause}.`,
-      'archive what is finished, or start a second list.',
-    );
+    throw new GateError(`With one more feature, ${list.path} ${edited.cause}.`, `${fixFor(edited)}.`);
   const feature = edited.features.find(({ id }) => id === label);
   if (feature && edited.features.length === list.features.length + 1) return feature;
   throw new GateError(

@@ -3,7 +3,7 @@
 import { isReason } from '../features/blocked.ts';
 import { blockEdits, unblockEdits } from '../features/edit.ts';
 import { describeFeature, type Feature, handleOf, isPassing, isRetired } from '../features/feature.ts';
-import { featureNamed } from '../features/select.ts';
+import { featureNamed, taskFinder } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
@@ -37,6 +37,12 @@ export function unblockFeature(gate: Gate, name: string): Promise<Feature> {
   return editLists(gate, async (copy) => {
     const feature = featureNamed(copy.features, name);
     if (feature.state !== 'blocked') return feature;
+    const task = taskFinder(copy.features)(feature);
+    if (task?.state === 'blocked')
+      throw new GateError(
+        `${describeFeature(feature)} is blocked with its task.`,
+        gate.command('unblock', handleOf(task)),
+      );
     await forgetClaimOn(gate, copy, feature);
     editFeature(gate.repo, copy, feature, (list) => unblockEdits(list, feature, copy.policy.config?.statuses ?? {}));
     return feature;

@@ -3,7 +3,7 @@
 import { countedFeatures, type Feature, isPassing } from '../features/feature.ts';
 import { type ListProblem, problemsIn } from '../features/problems.ts';
 import { countLevels, type ProofLevel } from '../features/proof-record.ts';
-import { nextFeature } from '../features/select.ts';
+import { nextFeature, taskFinder } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { gateFileKind, WAIVER_FOLDER } from '../gate/policy/manifest.ts';
 import type { Waiver } from '../gate/policy/waivers.ts';
@@ -35,6 +35,7 @@ export interface Status {
   total: number;
   passing: number;
   levels: Record<ProofLevel, number>;
+  /** Without the subtasks of a blocked task, which it stands for. */
   blocked: Feature[];
   /** Others may be working on the list, so a shift starts with a claim. */
   isParallel: boolean;
@@ -71,6 +72,7 @@ export async function readStatus(gate: Gate): Promise<Status> {
   const { notes, ...handoff } = await handoffDigests(repo, copy, DIGEST_LENGTH);
   const passing = copy.features.filter(isPassing).length;
   const total = countedFeatures(copy.features).length;
+  const taskOf = taskFinder(copy.features);
   const committed = ![CONFIG_FILE, ...listPaths].some((path) => isUncommitted(dirty, path));
   return {
     copy,
@@ -78,7 +80,7 @@ export async function readStatus(gate: Gate): Promise<Status> {
     total,
     passing,
     levels: countLevels(copy.features),
-    blocked: copy.features.filter(({ state }) => state === 'blocked'),
+    blocked: copy.features.filter((feature) => feature.state === 'blocked' && taskOf(feature)?.state !== 'blocked'),
     isParallel: isParallel(repo, copy.policy),
     board,
     next: board ? board.next : nextFeature(copy.features),

@@ -1,7 +1,7 @@
 // The policy and the lists as they are on disk, for the commands that help with the work instead of judging a commit.
 
 import type { Feature } from '../features/feature.ts';
-import { type FeatureList, readList } from '../features/read.ts';
+import { type FeatureList, fixFor, readList } from '../features/read.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { featuresOf } from '../gate/history/list-versions.ts';
 import { locateLists, noListError } from '../gate/history/locate.ts';
@@ -55,9 +55,9 @@ async function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeSta
   );
 }
 
-function unreadableError(path: string, { cause, line }: Unreadable): GateError {
-  return new GateError(
-    `${path}${line ? `:${line}` : ''} ${cause}.`,
-    `repair it and save it as UTF-8 JSON. This shows what changed: git diff HEAD -- ${shellWord(`:/${path}`)}`,
-  );
+function unreadableError(path: string, problem: Unreadable): GateError {
+  const { cause, line, unsupported, overLimit } = problem;
+  const repair = `repair it and save it as UTF-8 JSON. This shows what changed: git diff HEAD -- ${shellWord(`:/${path}`)}`;
+  const isBeyondRepair = path !== CONFIG_FILE && (unsupported || overLimit);
+  return new GateError(`${path}${line ? `:${line}` : ''} ${cause}.`, isBeyondRepair ? `${fixFor(problem)}.` : repair);
 }

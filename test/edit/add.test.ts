@@ -169,3 +169,30 @@ test("passes of neighbouring features merge with git's own line merge", () => {
   for (const id of ids) repo.git('merge', '--no-edit', id);
   expect(repo.report('status').passing).toBe(3);
 });
+
+test("add follows Task Master's tags, tasks and subtasks", () => {
+  const file = '.taskmaster/tasks/tasks.json';
+  const task = (id, more) => ({
+    id,
+    title: `Task ${id}`,
+    testStrategy: 'Run it',
+    status: 'pending',
+    dependencies: [],
+    ...more,
+  });
+  const master = { tasks: [task(1, { subtasks: [task(1), task(2)] })], metadata: {} };
+  const repo = project([], { [LIST]: '', [file]: { master, pond: { tasks: [task(1), task(2), task(3)] } } });
+  repo.commit('Use one list', { [LIST]: null });
+  const parents = [[], ['--part-of', '1.2'], ['--part-of', 'pond/3']];
+  expect(parents.map((flags) => repo.report('add', TEXT, '--step', STEP, ...flags).id)).toEqual(['2', '1.3', 'pond/4']);
+  const added = (id, more) => task(id, { title: TEXT, testStrategy: STEP, ...more });
+  expect(JSON.parse(repo.read(file))).toEqual({
+    master: {
+      tasks: [task(1, { subtasks: [task(1), task(2, { dependencies: [3] }), added(3)] }), added(2, { subtasks: [] })],
+      metadata: {},
+    },
+    pond: { tasks: [task(1), task(2), task(3, { dependencies: [4] }), added(4)] },
+  });
+  repo.stage();
+  expect(repo.report('check').findings).toEqual([]);
+});

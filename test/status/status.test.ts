@@ -40,6 +40,8 @@ test.each([
   ['then list order', [open('B'), open('A')], 'B'],
   ['never blocked', [open('A', { status: 'blocked', priority: 1 }), open('B')], 'B'],
   ['never waiting', [open('A', { dependsOn: ['B'], status: 'active' }), open('B')], 'B'],
+  ['a subtask before its task', [open('A'), open('B', { priority: 1, subtasks: [open(1)] })], 'B.1'],
+  ['no subtask of a waiting task', [open('A', { dependsOn: ['B'], subtasks: [open(1)] }), open('B')], 'B'],
 ])('the next feature: %s', (_, features, id) => {
   expect(project(features).report('status').next.id).toBe(id);
 });
@@ -142,4 +144,52 @@ test('a list with a fault is shown with it, and one that cannot be read is exit 
   expect(repo.gate('status').stdout).toContain('Repair the list:\n  F-1: ');
   repo.write({ 'feature_list.json': '[\n{' });
   expect(repo.gate('status')).toMatchObject({ code: 2, stderr: expect.stringContaining('feature_list.json:2') });
+});
+
+test('it begins with what needs a person, then counts and names passes by level', () => {
+  const proof = (level) => ({ proof: { level, tests: [] } });
+  const repo = project(
+    [
+      passing('F-1', proof('proven')),
+      passing('F-2', proof('tested')),
+      passing('F-3'),
+      feature('F-4', { blocker: 'Needs a key from finance' }),
+      open('F-5', { status: 'superseded' }),
+    ],
+    { 'harness-gate.json': { commands: {}, statuses: { retired: ['superseded'] } } },
+  );
+  const { stdout } = repo.gate('status');
+  expect(stdout).toMatch(/^Needs a person:\n {2}F-4 .* is blocked: Needs a key from finance\n/);
+  expect(stdout).toMatch(/3\/4 .*\n {2}1 proven, 1 tested, 1 claimed\n {2}Tested.*: F-2\n {2}Only claimed.*: F-3\n/);
+  expect(stdout).not.toMatch(/verified/i);
+  expect(repo.report('status')).toMatchObject({
+    total: 4,
+    proof: { proven: 1, tested: 1, claimed: 1 },
+    blocked: [{ id: 'F-4', reason: 'Needs a key from finance' }],
+    claims: [],
+  });
+});
+
+test('hooks that are off come before all else', () => {
+  const repo = project([feature('F-1', { blocker: 'Needs a key' })], { '.harness-gate/run': '' });
+  expect(repo.gate('status').stdout).toMatch(/^git's hooks are off.*\n {2}Fix: .* init\n\nNeeds a person/);
+});
+
+test('a work tree inside this one is no uncommitted work, but a file beside it is', () => {
+  const repo = project();
+  repo.git('worktree', 'add', '-q', '.claude/worktrees/one');
+  repo.write({ '.claude/notes.md': '' });
+  expect(repo.report('status').uncommitted).toEqual(['.claude/notes.md']);
+});
+
+test("the open risks of every branch's note are shown", () => {
+  const notes = Array.from({ length: 12 }, (_, index) => [
+    `progress/b${index}.md`,
+    `## Risks\nLeak ${index}: ${'so '.repeat(300)}`,
+  ]);
+  const repo = project(undefined, {
+    'harness-gate.json': { handoff: { perBranch: true } },
+    ...Object.fromEntries(notes),
+  });
+  expect(repo.gate('status').stdout.match(/Leak \d+/g)).toHaveLength(12);
 });
