@@ -49,6 +49,13 @@ describe('vitest', () => {
     expect(states).toEqual(['vitest', 'vitest']);
   });
 
+  test("does not start Node's module loader before a preload such as Plug'n'Play's has run", async () => {
+    const folder = project({
+      'later.cjs': `if (require('node:worker_threads').isMainThread) console.log(process.moduleLoadList.filter((name) => name.includes('esm/translators')));`,
+    });
+    await folder.collectUnseen('NODE_OPTIONS="--require ./later.cjs" vitest --version');
+  });
+
   test('reports a run with no tests, and nothing for a command that runs none', async () => {
     const run = 'vitest --version; vitest run -t F-9; vitest run nowhere';
     const { reports } = await project({ 'a.test.js': PASSES }).collect(run);

@@ -42,7 +42,7 @@ export function watchCli(): void {
   const launch = launchOf();
   const { registerHooks } = Module as { registerHooks?(hooks: { load: Load }): { deregister(): void } };
   // The two kinds of hook do not mix well, and Yarn's Plug'n'Play uses the older one.
-  const hooks = process.versions.pnp
+  const hooks = /--[\w-]*loader\b/.test(process.env.NODE_OPTIONS ?? '')
     ? undefined
     : registerHooks?.({
         load(url, context, next) {
@@ -50,7 +50,8 @@ export function watchCli(): void {
           return withHandOver(url, loaded) ?? loaded;
         },
       });
-  if (!hooks) Module.register?.(pathToFileURL(join(import.meta.dirname, 'vitest-hooks.cjs')));
+  // This starts Node's module loader, which must wait until Plug'n'Play's own preload has patched the file system.
+  if (!hooks) process.nextTick(() => Module.register?.(pathToFileURL(join(import.meta.dirname, 'vitest-hooks.cjs'))));
   Reflect.set(globalThis, Symbol.for(HAND_OVER), ({ prototype }: { prototype: Vitest }) => {
     hooks?.deregister();
     Reflect.deleteProperty(globalThis, Symbol.for(HAND_OVER));
