@@ -62,6 +62,18 @@ async function compileProbes() {
  * esbuild cuts only ES modules, so each piece is turned into CommonJS afterwards.
  */
 async function buildCli() {
+  // A piece that esbuild cuts from a CommonJS package has only a default export, so such packages are bundled apart.
+  const libraries = new Map();
+  const librariesApart = {
+    name: 'libraries-apart',
+    setup(builder) {
+      builder.onResolve({ filter: /^[a-z@][^:]*$/ }, ({ path, kind, importer }) => {
+        if (kind !== 'dynamic-import' || importer.includes('node_modules') || BUNDLING.external.includes(path)) return;
+        libraries.set(path, `lib-${path.replace('@', '').replaceAll('/', '-')}.cjs`);
+        return { path: `./${libraries.get(path)}`, external: true };
+      });
+    },
+  };
   const result = await build({
     ...BUNDLING,
     entryPoints: { main: 'src/cli/main.ts' },
@@ -69,13 +81,18 @@ async function buildCli() {
     outExtension: { '.js': '.cjs' },
     format: 'esm',
     splitting: true,
+    plugins: [librariesApart],
     write: false,
   });
   for (const { path, text } of result.outputFiles)
     writeFileSync(path, (await transform(text, { ...OUTPUT, platform: 'node', target: 'node20' })).code);
   await build({ ...OUTPUT, entryPoints: [join(root, 'src/cli/start.ts')], outfile: join(root, 'dist/cli.cjs') });
   chmodSync(join(root, 'dist', 'cli.cjs'), 0o755);
-  return result;
+  const built = [...libraries].map(([name, file]) => {
+    const stdin = { contents: `module.exports = require('${name}');`, resolveDir: root };
+    return build({ ...BUNDLING, ...OUTPUT, stdin, outfile: join('dist', file) });
+  });
+  return [result, ...(await Promise.all(built))];
 }
 
 function buildAction() {
@@ -101,4 +118,4 @@ compileValidators();
 await compileProbes();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
-writeNotices(await Promise.all([buildCli(), buildAction()]));
+writeNotices((await Promise.all([buildCli(), buildAction()])).flat());
