@@ -48,7 +48,9 @@ function nextFiles(root: string, file: string): string[] {
   if (isHuskyShim(file)) return [join(dirname(folder), basename(file))];
   if (isFrameworkScript(file)) return [`${file}.legacy`].filter(isExecutable);
   if (isLefthookScript(file)) return LEFTHOOK_CONFIGS.map((path) => join(root, path));
-  const words = unique(withoutComments(scriptText(file)).match(/[\w./-]*[./-][\w./-]+/g) ?? []).slice(0, MOST_WORDS);
+  const words = unique(withoutComments(scriptText(file)).match(/[\w./-]+/g) ?? [])
+    .filter((word) => /[./-]/.test(word))
+    .slice(0, MOST_WORDS);
   // A wrapper may name a script by its own name and an ending, as in "$0-user", or a folder of them, as in "$0.d".
   const named = words.flatMap((word) => [resolve(root, word), join(folder, word), file + word.replace(/^0|\/$/g, '')]);
   return unique(named).flatMap((path) =>

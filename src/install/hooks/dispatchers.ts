@@ -48,7 +48,9 @@ export function planDispatchers(plan: Plan, placement: Placement, launcher: stri
     const isFree = isLefthooks || startsAnew || !plan.has(started) || isOnlyGate(plan, started);
     if (isFree) forLefthook.push(...GIT_HOOKS.filter((one) => one === hook));
   }
-  if (lefthook && !husky) planLefthook(plan, lefthook, forLefthook);
+  // Beside husky, a config that lefthook has not installed any hook from is a leftover.
+  const isInUse = !husky || GIT_HOOKS.some((hook) => !setAside.includes(hook) && isLefthookScript(join(folder, hook)));
+  if (lefthook && isInUse) planLefthook(plan, lefthook, forLefthook);
   else if (!lefthook && !isSeparate && lefthookConfig(plan, LEFTHOOK_FORMATS)) {
     plan.notes.push(
       "lefthook's config is not YAML, so the gate is in its scripts. Run init again after lefthook install.",
