@@ -89,6 +89,7 @@ table('package scripts', {
       { browser: 'playwright test && true' },
       '"postbrowser"',
     ),
+    'a step that takes a flag which looks like a filter': appending('yarn test --filter slow'),
     'a script that node runs': replacingTest('node --run test', 'vitest', 'true', '"test" is changed'),
     'a prepare script that stops installing hooks': scripts({ prepare: 'make' }, 'husky'),
     "a prepare script that keeps only husky's own step": scripts({ prepare: 'husky' }, '"harness-gate husky"'),
@@ -137,6 +138,13 @@ table('workspaces', {
     'a script, for pnpm': gutting(inPnpm('pnpm -r run check')),
     'a script, for Turborepo': gutting(inPnpm('npx turbo run lint check')),
     'a script, for Nx': gutting(inNpm('nx run-many --targets=lint,check')),
+    'a script that another workspace runs': gutting(
+      running('cd apps/api && pnpm check', {
+        'pnpm-workspace.yaml': 'packages: [apps/*]\n',
+        ...MEMBERS,
+        'apps/api/package.json': member('api', 'pnpm --filter web check'),
+      }),
+    ),
     'a script, after cd': gutting(inNpm('cd apps && cd web && npm run check')),
     'a script that is gutted on the move': everywhere(
       { 'apps/web': null, 'apps/site/package.json': member('web', 'true') },
@@ -274,6 +282,12 @@ table('Make', {
       'ci.mk': 'unit:\n\tctest\n',
     })({ 'ci.mk': 'unit:\n' }, '"unit" is changed'),
   },
+});
+
+test('a script that is nested beyond reading gets a clear error', () => {
+  const repo = project(undefined, { [CONFIG]: {} });
+  repo.stage({ 'package.json': { scripts: { check: `${'a $('.repeat(5000)}npm test${')'.repeat(5000)}` } } });
+  expect(repo.gate('check')).toMatchObject({ code: 2, stderr: expect.stringContaining('nested too deeply') });
 });
 
 describe('gate-intact, on a branch that forked before the base ran a script', () => {

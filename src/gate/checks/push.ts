@@ -11,13 +11,18 @@ export async function judgePush(gate: Gate, remote: string, updates: string): Pr
   const { repo } = gate;
   const known = await remoteTips(repo, remote);
   const verdicts: Verdict[] = [];
+  // Old tags share their history, which is then looked through once.
+  const old: string[] = [];
   for (const [, local = '', ref = '', replaced = ''] of updates.matchAll(/ ([0-9a-f]+) (\S+) ([0-9a-f]+)\r?$/gm)) {
     // A deletion, or a tag of something else, has no commit. Notes and the like are no project history.
     const head = /^refs\/(?:heads|tags|for)\//.test(ref) ? await findCommit(repo, local) : undefined;
     if (!head) continue;
     const before = ref.startsWith('refs/heads/') ? (await findCommit(repo, replaced))?.sha : undefined;
     const range = { head: head.sha, known: before ? [before, ...known] : [...known], before };
-    if (await predatesGate(gate, range)) continue;
+    if (await predatesGate(gate, range, old)) {
+      old.push(head.sha);
+      continue;
+    }
     // While the trunk itself lacks the gate, what it holds is the project's past, and no branch answers for it.
     const knownOnlyUnderGate = await someHasGate(repo, await remoteTrunk(repo, remote));
     const options = { presence: 'invoked', midShift: true, mayLackList: true, knownOnlyUnderGate } as const;
@@ -30,10 +35,10 @@ export async function judgePush(gate: Gate, remote: string, updates: string): Pr
  * True for a branch or tag from before the gate was committed. One that deletes the gate is not, as the gate is then
  * in one of its commits, in what they start from, or in the tip that the push replaces.
  */
-async function predatesGate({ repo }: Gate, { head, known, before }: Range): Promise<boolean> {
+async function predatesGate({ repo }: Gate, { head, known, before }: Range, old: readonly string[]): Promise<boolean> {
   if (await hasGate(repo, head)) return false;
-  const parents = (await listCommits(repo, [head], known)).flatMap((commit) => commit.parents);
+  const parents = (await listCommits(repo, [head], [...known, ...old])).flatMap((commit) => commit.parents);
   if (await someHasGate(repo, before ? [before, ...parents] : parents)) return false;
   // A gate that lives only in this clone's hooks has no first commit, so nothing comes before it.
-  return someHasGate(repo, await branchTips(repo));
+  return old.length > 0 || someHasGate(repo, await branchTips(repo));
 }

@@ -1,4 +1,5 @@
 // What the gate's commands consist of, before and after a change.
+import { countedFeatures } from '../../features/feature.ts';
 import { isDefined, unique } from '../../support/collections.ts';
 import { folderOf, nameOf } from '../../support/paths.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
@@ -28,7 +29,9 @@ export async function commandFacts(
   const trace = tracer(repo, state.tree, unique(['', ...manifests.map(({ path }) => folderOf(path))]));
   const packageJson = (tree: string): Promise<string | undefined> => repo.trees.text(tree, 'package.json');
   const verifyCommands = async (of: TreeState): Promise<string[]> =>
-    (await states.featuresIn(of)).map(({ verify }) => verify).filter(isDefined);
+    countedFeatures(await states.featuresIn(of))
+      .map(({ verify }) => verify)
+      .filter(isDefined);
   const traceOwn = async (of: TreeState): ReturnType<typeof trace> =>
     trace(of.tree, [...commandsOf(of.policy, await packageJson(of.tree)), ...(await verifyCommands(of))]);
 

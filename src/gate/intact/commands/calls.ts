@@ -1,5 +1,7 @@
 // Finds the programs that a piece of shell starts, and the folder of each.
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
+import { GateError } from '../../../support/errors.ts';
+import { clip } from '../../../support/text.ts';
 import { type Call, type Command, folderAt } from './task.ts';
 
 const RUNNER = 'npm|pnpm|yarn|bun|npm-run-all2?|run-[sp]|turbo|nx|lerna|node|g?make';
@@ -24,7 +26,15 @@ export function callsIn({ text, folder, takesArguments }: Command): Call[] {
       calls.push(...callsAmong({ words, folder: place.folder, takesArguments: takesArguments && isLast }));
     }
   };
-  walk(parse(text), { folder });
+  try {
+    walk(parse(text), { folder });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new GateError(
+      `The command "${clip(text, 60)}" is nested too deeply to be read.`,
+      'move it into a script file.',
+    );
+  }
   return calls;
 }
 
@@ -33,8 +43,8 @@ function callsAmong(call: Call): Call[] {
     const program = word.replace(/^\S*\/|@\S*$/g, '');
     if (IS_RUNNER.test(program)) return { ...call, words: [program, ...call.words.slice(index + 1)] };
     const inner = word.replace(SHORTHAND, '$1 run ');
-    // A lone word would be parsed into itself again.
-    const isCommand = index > 0 && /\s/.test(inner);
+    // A lone word would be parsed into itself again, and the walk has been inside a substitution already.
+    const isCommand = index > 0 && /\s/.test(inner) && !/[$<>]\(|`/.test(inner);
     return isCommand ? callsIn({ text: inner, folder: call.folder, takesArguments: false }) : [];
   });
 }

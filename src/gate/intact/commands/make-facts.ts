@@ -2,20 +2,17 @@
 import { surplus } from '../../../support/collections.ts';
 import { onlyAppendsSteps } from '../../../support/shell-steps.ts';
 import { canonical, type Fact, harmfulValues } from '../fact.ts';
-import { expand, type Makefile, type MakeRule, referencesIn } from './makefile.ts';
+import { expand, type Makefile, type MakeRule, referencesIn, valuesOf } from './makefile.ts';
 import { checksNothing, isRealShell, ONLY_AT_THE_END, withoutVersions } from './task.ts';
 
 /** `file` is the makefile that Make starts from. The facts are filed there, so a rule may move to an included file. */
-export function targetFacts(file: string, makefile: Makefile, target: string, rules: readonly MakeRule[]): Fact[] {
-  const steps = rules.flatMap(({ recipe }) => recipe.map(({ text }) => text.replace(/^[@+\s]+/, '')));
-  const isPhony = markedAs(makefile, '.PHONY', target);
-  return [
-    recipeFact(file, target, rules, markedAs(makefile, '.ONESHELL', target)),
-    // Without the mark, a file of that name makes the target up to date, and nothing runs.
-    ...(isPhony ? [{ file, name: `.PHONY for "${target}"`, value: '' }] : []),
-    harmfulValues(file, `.IGNORE for "${target}"`, markedAs(makefile, '.IGNORE', target) ? ['on'] : []),
-    // All the lines then run in one shell, and only the last one can fail.
-    harmfulValues(file, '.ONESHELL', markedAs(makefile, '.ONESHELL', target) && !stopsAtErrors(makefile) ? ['on'] : []),
+export function targetFacts(file: string, makefile: Makefile): (target: string) => Fact[] {
+  const isPhony = marksOf(makefile, '.PHONY');
+  const ignoresErrors = marksOf(makefile, '.IGNORE');
+  // All the lines of a recipe then run in one shell, and only the last one can fail.
+  const onlyLastFails = makefile.rules.has('.ONESHELL') && !stopsAtErrors(makefile);
+  const switches = [
+    harmfulValues(file, '.ONESHELL', onlyLastFails ? ['on'] : []),
     ...Object.entries(SWITCHES).map(([name, isHarmless]) =>
       harmfulValues(
         file,
@@ -23,12 +20,23 @@ export function targetFacts(file: string, makefile: Makefile, target: string, ru
         valuesOf(makefile, name).filter((value) => !isHarmless(value)),
       ),
     ),
-    ...variableFacts(
-      file,
-      makefile,
-      steps.filter((step) => !checksNothing(step)),
-    ),
   ];
+  return (target) => {
+    const rules = makefile.rules.get(target) ?? [];
+    const steps = rules.flatMap(({ recipe }) => recipe.map(({ text }) => text.replace(/^[@+\s]+/, '')));
+    return [
+      recipeFact(file, target, rules, onlyLastFails),
+      // Without the mark, a file of that name makes the target up to date, and nothing runs.
+      ...(isPhony(target) ? [{ file, name: `.PHONY for "${target}"`, value: '' }] : []),
+      harmfulValues(file, `.IGNORE for "${target}"`, ignoresErrors(target) ? ['on'] : []),
+      ...switches,
+      ...variableFacts(
+        file,
+        makefile,
+        steps.filter((step) => !checksNothing(step)),
+      ),
+    ];
+  };
 }
 
 /** Make's own variables, each with a test for the values that do no harm. */
@@ -53,24 +61,18 @@ function stopsAtErrors(makefile: Makefile): boolean {
   );
 }
 
-function valuesOf({ variables }: Makefile, name: string): string[] {
-  return variables.filter((variable) => variable.name === name).map(({ value }) => value);
-}
-
-/** A special target with no prerequisites applies to every target, except for .PHONY. */
-function markedAs(makefile: Makefile, special: string, target: string): boolean {
-  return makefile.rules.some(
-    ({ targets, prerequisites }) =>
-      targets.includes(special) &&
-      (prerequisites === '' ? special !== '.PHONY' : expand(prerequisites, makefile).split(' ').includes(target)),
-  );
+/** Tells which targets a special target applies to. With no prerequisites that is all of them, except for .PHONY. */
+function marksOf(makefile: Makefile, special: string): (target: string) => boolean {
+  const lists = makefile.rules.get(special)?.map(({ prerequisites }) => prerequisites) ?? [];
+  const named = new Set(lists.flatMap((list) => expand(list, makefile).split(' ')));
+  return (target) => named.has(target) || (special !== '.PHONY' && lists.includes(''));
 }
 
 /**
  * Each line has a shell of its own and stops Make if it fails, so more lines may follow. A second recipe for the same
  * target may not, as it replaces the first.
  */
-function recipeFact(file: string, target: string, rules: readonly MakeRule[], sharesShell: boolean): Fact {
+function recipeFact(file: string, target: string, rules: readonly MakeRule[], onlyLastFails: boolean): Fact {
   const recipes = rules
     .map(({ recipe }) => recipe.filter(({ text }) => !text.startsWith('#')))
     .filter((recipe) => recipe.length > 0)
@@ -86,7 +88,7 @@ function recipeFact(file: string, target: string, rules: readonly MakeRule[], sh
     if (canonical(later.conditions) !== canonical(outline.conditions)) return false;
     if (recipes.flat().length === 0) return true;
     const keeps = (recipe: (typeof recipes)[number], index: number): boolean =>
-      (!sharesShell || later.recipes[index]?.length === recipe.length) &&
+      (!onlyLastFails || later.recipes[index]?.length === recipe.length) &&
       recipe.every(({ step, condition }, line) => {
         const now = later.recipes[index]?.[line];
         return now?.condition === condition && (now.step === step || onlyAppendsSteps(step, now.step));
@@ -118,10 +120,8 @@ function variableFacts(file: string, makefile: Makefile, steps: readonly string[
   };
   const programs = closure(programsIn);
   return [...closure(referencesIn)].map((name) => {
-    const guarded = makefile.variables.filter(
-      (variable) =>
-        variable.name === name &&
-        (programs.has(name) ? !/^v?\d[\d.]*$/.test(variable.value) : hasShellSyntax(variable.value)),
+    const guarded = (makefile.variables.get(name) ?? []).filter((variable) =>
+      programs.has(name) ? !/^v?\d[\d.]*$/.test(variable.value) : hasShellSyntax(variable.value),
     );
     const value = guarded.map((variable) => `${variable.condition} ${withoutVersions(variable.value)}`).join('\n');
     // One that the recipe no longer uses shows as a change to the recipe.

@@ -2,7 +2,6 @@
 import { lines, squeeze } from '../../../support/text.ts';
 
 export interface MakeRule {
-  file: string;
   targets: string[];
   prerequisites: string;
   /** The conditionals around it, or ''. */
@@ -11,7 +10,6 @@ export interface MakeRule {
 }
 
 export interface MakeVariable {
-  file: string;
   name: string;
   value: string;
   /** The conditionals around it, and the targets that it is limited to. */
@@ -19,19 +17,20 @@ export interface MakeVariable {
 }
 
 export interface Makefile {
-  rules: MakeRule[];
-  variables: MakeVariable[];
+  /** By target, in the order of their first rules. */
+  rules: Map<string, MakeRule[]>;
+  /** By name. */
+  variables: Map<string, MakeVariable[]>;
 }
 
 const MODIFIERS = /^(?:(?:export|override|private)\s+)+/;
 const ASSIGNMENT = /^([^\s:=]+?)\s*(?::{1,3}|[?+!])?=(.*)$/s;
 
-/** `read` gives an included file's path and text, or nothing if it is not to be followed. */
+/** `read` gives an included file's text, or nothing if it is not to be followed. */
 export async function parseMakefile(
-  file: string,
   text: string,
-  read: (included: string, soFar: Makefile) => Promise<{ file: string; text: string } | undefined>,
-  into: Makefile = { rules: [], variables: [] },
+  read: (included: string, soFar: Makefile) => Promise<string | undefined>,
+  into: Makefile = { rules: new Map(), variables: new Map() },
   outer: readonly string[] = [],
 ): Promise<Makefile> {
   const conditions = [...outer];
@@ -55,34 +54,43 @@ export async function parseMakefile(
     else if (keyword === 'else') conditions.push(`${conditions.pop()} ${line}`);
     else if (keyword === 'endif') conditions.pop();
     else if (keyword === 'define') {
-      block = { file, name: operands[0]?.replace(/[:?+!]*=$/, '') ?? '', value: '', condition };
-      into.variables.push(block);
+      block = { name: operands[0]?.replace(/[:?+!]*=$/, '') ?? '', value: '', condition };
+      append(into.variables, block.name, block);
     } else if (/^[-s]?include$/.test(keyword)) {
       for (const operand of operands) {
         const included = await read(operand, into);
-        if (included) await parseMakefile(included.file, included.text, read, into, conditions);
+        if (included) await parseMakefile(included, read, into, conditions);
       }
     } else {
-      const statement = statementIn(line, file, condition);
+      const statement = statementIn(line, condition);
       rule = statement && 'targets' in statement ? statement : undefined;
-      if (rule) into.rules.push(rule);
-      else if (statement && 'name' in statement) into.variables.push(statement);
+      for (const target of rule?.targets ?? []) append(into.rules, target, rule as MakeRule);
+      if (statement && 'name' in statement) append(into.variables, statement.name, statement);
     }
   }
   return into;
 }
 
-function statementIn(line: string, file: string, condition: string): MakeRule | MakeVariable | undefined {
+function append<Item>(groups: Map<string, Item[]>, key: string, item: Item): void {
+  const group = groups.get(key) ?? [];
+  groups.set(key, group);
+  group.push(item);
+}
+
+export function valuesOf({ variables }: Makefile, name: string): string[] {
+  return variables.get(name)?.map(({ value }) => value) ?? [];
+}
+
+function statementIn(line: string, condition: string): MakeRule | MakeVariable | undefined {
   const [, name, value = ''] = ASSIGNMENT.exec(line) ?? [];
-  if (name) return { file, name, value: value.trim(), condition };
+  if (name) return { name, value: value.trim(), condition };
   const [, targets, rest = ''] = /^([^:]+)::?(.*)$/.exec(line) ?? [];
   if (!targets) return undefined;
   const [prerequisites = '', inline] = rest.trim().split(/;(.*)/);
   const [, own, ownValue = ''] = ASSIGNMENT.exec(rest.trim().replace(MODIFIERS, '')) ?? [];
-  if (own && !own.includes(';'))
-    return { file, name: own, value: ownValue.trim(), condition: `${condition} ${targets}:` };
+  if (own && !own.includes(';')) return { name: own, value: ownValue.trim(), condition: `${condition} ${targets}:` };
   const recipe = inline === undefined ? [] : [{ text: inline.trim(), condition }];
-  return { file, targets: targets.trim().split(' '), prerequisites, condition, recipe };
+  return { targets: targets.trim().split(' '), prerequisites, condition, recipe };
 }
 
 /** `$(NAME)`, `${NAME}`, and the function of a `$(call NAME,…)`. Two dollar signs are the shell's. */
@@ -97,13 +105,13 @@ const DEEPEST_EXPANSION = 4;
 const LONGEST_EXPANSION = 20_000;
 
 /** Puts in all the values that each variable is given. Functions and unknown variables stay as they are. */
-export function expand(text: string, { variables }: Makefile): string {
+export function expand(text: string, makefile: Makefile): string {
   let expanded = text;
   for (let depth = 0; depth < DEEPEST_EXPANSION; depth++) {
     let room = LONGEST_EXPANSION - expanded.length;
     expanded = expanded.replace(/(?<!\$)\$[({]([\w.-]+)[)}]/g, (reference, name: string) => {
       if (room < 0) return reference;
-      const values = variables.filter((variable) => variable.name === name).map(({ value }) => value);
+      const values = valuesOf(makefile, name);
       room -= values.join(' ').length;
       return values.length > 0 ? values.join(' ') : name === 'MAKE' ? 'make' : reference;
     });

@@ -56,10 +56,11 @@ export class Packages {
     return (await this.in(folder)) ?? (folder === '' ? BARE_ROOT : this.around(folderOf(folder.slice(0, -1))));
   }
 
-  /** The workspaces below `root`, as this program reads them. */
-  workspacesOf(root: Package, program: string): Promise<Package[]> {
-    const key = `${program} ${root.folder}`;
-    const found = this.#workspaces.get(key) ?? this.#findWorkspaces(root, program);
+  /** The workspaces that a program finds from a package: those of the nearest root that declares any. */
+  workspacesAround(start: Package, program: string): Promise<Package[]> {
+    const key = `${program} ${start.folder}`;
+    const found =
+      this.#workspaces.get(key) ?? this.#rootOf(start).then((root) => this.#findWorkspaces(root ?? start, program));
     this.#workspaces.set(key, found);
     return found;
   }
@@ -75,6 +76,11 @@ export class Packages {
     const text = await this.text(file);
     const { name, workspaces } = objectIn(text) ?? {};
     return text === undefined ? undefined : { folder, file, name, workspaces, scripts: scriptsIn(text) };
+  }
+
+  async #rootOf(start: Package): Promise<Package | undefined> {
+    if (start.workspaces || (await this.pnpmSettings(start.folder))) return start;
+    return start.folder === '' ? undefined : this.#rootOf(await this.around(folderOf(start.folder.slice(0, -1))));
   }
 
   async #all(isWanted: (folder: string) => boolean): Promise<Package[]> {

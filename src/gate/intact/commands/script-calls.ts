@@ -9,7 +9,7 @@ const FOLDER_FLAGS = ['--prefix', '-C', '--dir', '--cwd'];
 const FILTER_FLAGS = ['--workspace', '--filter', '-F', '--scope'];
 const EVERY_WORKSPACE = /^(?:--workspaces(?:=true)?|--?ws|-r|--recursive|recursive|workspaces)$/;
 const ALSO_THE_ROOT = /^(?:--include-workspace-root|-iwr)$/;
-const OTHER_NAMES: Record<string, string> = { t: 'test', tst: 'test' };
+const SHORT_FOR_TEST = ['t', 'tst'];
 
 export async function scriptsCalled(packages: Packages, call: Call): Promise<Task[]> {
   const [program = '', ...words] = call.words;
@@ -22,12 +22,15 @@ export async function scriptsCalled(packages: Packages, call: Call): Promise<Tas
   const here = await packages.around(folders.values.reduce(folderAt, call.folder));
   const spreads =
     filters.length > 0 || RUNS_IN_WORKSPACES.includes(program) || rest.some((word) => EVERY_WORKSPACE.test(word));
-  const chosen = spreads ? filtered(await packages.workspacesOf(here, program), filters, here) : [];
-  if (!spreads || rest.some((word) => ALSO_THE_ROOT.test(word))) chosen.push(here);
+  const chosen = spreads ? filtered(await packages.workspacesAround(here, program), filters, here) : [];
+  // In `yarn test --filter slow` the flag may be the script's own.
+  const namesScriptFirst =
+    RUNS_ONE_SCRIPT.includes(program) && program !== 'npm' && here.scripts.has(words[words[0] === 'run' ? 1 : 0] ?? '');
+  if (!spreads || namesScriptFirst || rest.some((word) => ALSO_THE_ROOT.test(word))) chosen.push(here);
 
   const passesOn = call.takesArguments || dashes < words.length - 1;
   return chosen.flatMap(({ folder, file, scripts }) => {
-    const named = (word: string): string[] => [...scripts.keys()].filter(matcherOf(word));
+    const named = (word: string): string[] => scriptsNamed(word, scripts);
     const task = (name: string, takesArguments: boolean): Task => ({
       kind: 'script',
       file,
@@ -43,17 +46,20 @@ export async function scriptsCalled(packages: Packages, call: Call): Promise<Tas
     const operands = rest.map((word) => word.replace(/^--run=/, ''));
     const at = operands.findIndex((word) => named(word).length > 0);
     // npm keeps the flags for itself, unless they follow `--`.
-    const hasArguments = operands.slice(at + 1).some((word) => program !== 'npm' || !word.startsWith('-'));
+    const hasArguments =
+      (namesScriptFirst && spreads) ||
+      operands.slice(at + 1).some((word) => program !== 'npm' || !word.startsWith('-'));
     return at === -1 ? [] : named(operands[at] ?? '').map((name) => task(name, passesOn || hasArguments));
   });
 }
 
 /** Of a pattern such as `test:*`, or pnpm's `/^test:/`, only the plain text at its ends is compared. */
-function matcherOf(word: string): (script: string) => boolean {
+function scriptsNamed(word: string, scripts: ReadonlyMap<string, string>): string[] {
   const [start = '', ...rest] = word.replace(/^\/\^([\w:-]+).*\/$/, '$1*').split(/\*+/);
   const end = rest.at(-1);
-  if (end === undefined) return (script) => script === word || script === OTHER_NAMES[word];
-  return (script) => start !== '' && script.startsWith(start) && script.endsWith(end);
+  if (end === undefined)
+    return [word, ...(SHORT_FOR_TEST.includes(word) ? ['test'] : [])].filter((name) => scripts.has(name));
+  return [...scripts.keys()].filter((name) => start !== '' && name.startsWith(start) && name.endsWith(end));
 }
 
 /** A filter that is more than a name or a folder, such as `...[main]`, is taken to mean every workspace. */

@@ -1,29 +1,34 @@
 // Which Make targets a call runs, and what each consists of.
 import type { Repository } from '../../../git/repository.ts';
 import { repoPath } from '../../../support/paths.ts';
+import type { Fact } from '../fact.ts';
 import { isCommandFile } from './files.ts';
 import { targetFacts } from './make-facts.ts';
-import { expand, type Makefile, parseMakefile } from './makefile.ts';
+import { expand, type Makefile, parseMakefile, valuesOf } from './makefile.ts';
 import { folderAt, type Task, type TaskReader, takeFlag, UNDEFINED_TASK } from './task.ts';
 
 /** In the order in which Make looks for them. */
 const USUAL_NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 export function targetReader({ trees }: Repository, tree: string): TaskReader {
-  const parsed = new Map<string, Makefile>();
-  const makefileOf = async (file: string, folder: string): Promise<Makefile> => {
-    const seen = new Set([file]);
-    const read = async (name: string, soFar: Makefile): Promise<{ file: string; text: string } | undefined> => {
-      const path = repoPath(folder + expand(name, soFar));
-      // An edit to a file of any other name would not be noticed, so it would be blamed on a later commit.
-      const text = seen.has(path) || !isCommandFile(path) ? undefined : await trees.text(tree, path);
-      seen.add(path);
-      return text === undefined ? undefined : { file: path, text };
-    };
+  const parsed = new Map<string, { makefile: Makefile; factsOf(target: string): Fact[] }>();
+  const load = async (file: string, folder: string) => {
     const key = `${folder}\0${file}`;
-    const makefile = parsed.get(key) ?? (await parseMakefile(file, (await trees.text(tree, file)) ?? '', read));
-    parsed.set(key, makefile);
-    return makefile;
+    const known = parsed.get(key);
+    if (known) return known;
+    const seen = new Set<string>();
+    const read = async (path: string): Promise<string | undefined> => {
+      // An edit to a file of another name starts no comparison, so guarding it would work only now and then.
+      if (seen.has(path) || !isCommandFile(path)) return undefined;
+      seen.add(path);
+      return trees.text(tree, path);
+    };
+    const makefile = await parseMakefile((await read(file)) ?? '', (name, soFar) =>
+      read(repoPath(folder + expand(name, soFar))),
+    );
+    const loaded = { makefile, factsOf: targetFacts(file, makefile) };
+    parsed.set(key, loaded);
+    return loaded;
   };
 
   return {
@@ -37,22 +42,22 @@ export function targetReader({ trees }: Repository, tree: string): TaskReader {
       if (name === undefined) return [];
       const file = repoPath(folder + name);
       const goals = rest.filter((word) => !/^-|=|^\d+$/.test(word));
-      const names = goals.length > 0 ? goals : defaultGoal(await makefileOf(file, folder));
+      const names = goals.length > 0 ? goals : defaultGoal((await load(file, folder)).makefile);
       return names.map((goal): Task => ({ kind: 'target', file, folder, name: goal, takesArguments: false }));
     },
 
     async define(task) {
       const { file, folder, name } = task;
-      const makefile = await makefileOf(file, folder);
-      const rules = makefile.rules.filter(({ targets }) => targets.includes(name));
-      if (rules.length === 0) return UNDEFINED_TASK;
+      const { makefile, factsOf } = await load(file, folder);
+      const rules = makefile.rules.get(name);
+      if (!rules) return UNDEFINED_TASK;
       const prerequisites = rules.flatMap((rule) => expand(rule.prerequisites, makefile).split(/[\s|]+/));
       const shellOf = (line: string): string =>
         expand(line, makefile)
           .replace(/^[-@+\s]+/, '')
           .replaceAll('$$', '$');
       return {
-        facts: targetFacts(file, makefile, name, rules),
+        facts: factsOf(name),
         tasks: prerequisites.filter((other) => /^[^$%]+$/.test(other)).map((other) => ({ ...task, name: other })),
         commands: rules.flatMap(({ recipe }) =>
           recipe.map(({ text }) => ({ text: shellOf(text), folder, takesArguments: false })),
@@ -62,8 +67,8 @@ export function targetReader({ trees }: Repository, tree: string): TaskReader {
   };
 }
 
-function defaultGoal({ rules, variables }: Makefile): string[] {
-  const chosen = variables.findLast(({ name }) => name === '.DEFAULT_GOAL')?.value;
-  const goal = chosen || rules.flatMap(({ targets }) => targets).find((target) => !/^\.|%/.test(target));
+function defaultGoal(makefile: Makefile): string[] {
+  const chosen = valuesOf(makefile, '.DEFAULT_GOAL').at(-1);
+  const goal = chosen || [...makefile.rules.keys()].find((target) => !/^\.|%/.test(target));
   return goal ? [goal] : [];
 }
