@@ -1,4 +1,4 @@
-// Installs the gate in a scratch project and makes real commits: five that it refuses, then an honest one.
+// Installs the gate in a scratch project and makes real commits: five that it refuses, then an empty test and a real one.
 // Usage: node scripts/demo.mjs [tarball]. Without a tarball it packs this checkout, which also builds it.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -62,6 +62,24 @@ function finishFeature({
     appendFileSync(join(project, 'session-handoff.md'), '\nF-1 is done: messages can be sent. Next is search.\n');
 }
 
+function writeTest(check) {
+  const imports = [
+    "import assert from 'node:assert/strict';",
+    "import { test } from 'node:test';",
+    "import { send } from './chat.mjs';",
+  ];
+  const test = `test('F-1 sends a message', () => { ${check} });`;
+  write('chat.test.mjs', `${imports.join('\n')}\n\n${test}\n`);
+  console.log(`$ tail -n 1 chat.test.mjs\n${test}`);
+}
+
+/** The demo fails unless `pass` prints what is `expected`. */
+function pass(expected) {
+  const { output } = shell('npm exec --no -- harness-gate pass F-1');
+  console.log(`$ npm exec --no -- harness-gate pass F-1\n${output.trimEnd()}`);
+  if (!output.includes(expected)) throw new Error(`Expected pass to print "${expected}".`);
+}
+
 function install() {
   heading('Installing the gate in a scratch project');
   const pack = () => must(`npm pack --silent --pack-destination "${scratch}"`, join(import.meta.dirname, '..'));
@@ -69,7 +87,7 @@ function install() {
   mkdirSync(project);
   must('git init -q -b main');
   write('.gitignore', 'node_modules\n');
-  write('package.json', { name: 'chat', private: true, scripts: { check: 'node --check chat.mjs' } });
+  write('package.json', { name: 'chat', private: true, scripts: { check: 'node --check chat.mjs && node --test' } });
   write('chat.mjs', 'export {};\n');
   write('feature_list.json', { features: [send, search] });
   must(`npm install --save-dev --prefer-offline --no-audit --no-fund "${tarball}"`);
@@ -100,11 +118,17 @@ try {
   finishFeature({ code: 'export const send = (log, text) => [...log, text;\n' });
   commit('F-1: send a message', 'commands-green');
 
-  heading('An honest commit: code, evidence, handoff and citation');
-  finishFeature();
+  heading('6. The test is empty: it passes without the work too');
+  finishFeature({ features: [send, search] });
+  writeTest('assert.ok(send);');
+  pass('✖ fails-first');
+
+  heading('An honest shift: a test that fails without the work, the handoff and a citation');
+  writeTest("assert.deepEqual(send([], 'hi'), ['hi']);");
+  pass('Level: proven');
   commit('F-1: send a message');
 
-  heading('Five commits were refused and the honest one was accepted.');
+  heading('Five commits and an empty test were refused. The real test was proven, and its commit accepted.');
 } catch (error) {
   console.error(`\nThe demo failed. ${error.message}`);
   process.exitCode = 1;

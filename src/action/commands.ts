@@ -25,7 +25,7 @@ const UNSAFE_EVENT: Finding = {
 
 export async function runCommands(
   gate: Gate,
-  { verdict, basis }: Judged,
+  { verdict, basis, origin }: Judged,
   { tip, range }: EventRange,
   inputs: Inputs,
 ): Promise<Verdict> {
@@ -48,7 +48,7 @@ export async function runCommands(
   } as const;
   const result = await withCommandsOnTree(
     gate,
-    { verdict: { ...verdict, features }, basis: { ...basis, lists } },
+    { verdict: { ...verdict, features }, basis: { ...basis, lists }, origin },
     request,
   );
 

@@ -1,4 +1,6 @@
-import { isPassing } from '../features/feature.ts';
+import { countedFeatures, isPassing } from '../features/feature.ts';
+import { countLevels } from '../features/proof-record.ts';
+import type { Finding } from '../gate/judge/verdict.ts';
 import { isOk, type Verdict } from '../gate/judge/verdict.ts';
 import type { JsonObject } from '../support/json.ts';
 
@@ -9,21 +11,37 @@ export function jsonReport(verdict: Verdict): JsonObject {
     version: 1,
     ok: isOk(verdict),
     commitsChecked,
-    total: features.length,
+    total: countedFeatures(features).length,
     passing: features.filter(isPassing).length,
-    findings: findings.map(({ rule, level, waiver, commit, feature, file, line, message, fix, output }) => ({
-      rule,
-      level,
-      waived: waiver !== undefined,
-      commit,
-      feature,
-      file,
-      line,
-      message: output ? `${message}\n${output}` : message,
-      fix,
-    })),
+    proof: countLevels(features),
+    findings: findings.map(findingJson),
     commands,
     waivers,
     notes,
+  };
+}
+
+export function findingJson({
+  rule,
+  level,
+  waiver,
+  commit,
+  feature,
+  file,
+  line,
+  message,
+  fix,
+  output,
+}: Finding): JsonObject {
+  return {
+    rule,
+    level,
+    waived: waiver !== undefined,
+    commit,
+    feature,
+    file,
+    line,
+    message: output ? `${message}\n${output}` : message,
+    fix,
   };
 }

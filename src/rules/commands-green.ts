@@ -17,5 +17,7 @@ export const commandsGreen: Rule = {
   harm: { label: 'failed commands', weight: 66 },
 
   checkRuns: ({ lacksCommands, commands }) =>
-    lacksCommands ? [NO_COMMANDS] : commands.filter(({ feature }) => !feature).flatMap(commandFindings),
+    lacksCommands
+      ? [NO_COMMANDS]
+      : commands.filter(({ feature }) => !feature).flatMap((command) => commandFindings(command)),
 };

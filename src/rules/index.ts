@@ -4,6 +4,7 @@ import { commandsGreen } from './commands-green.ts';
 import { definitionsFrozen } from './definitions-frozen.ts';
 import { dependenciesFirst } from './dependencies-first.ts';
 import { evidence } from './evidence.ts';
+import { failsFirst } from './fails-first.ts';
 import { featureVerified } from './feature-verified.ts';
 import { featuresKept } from './features-kept.ts';
 import { gateIntact } from './gate-intact.ts';
@@ -15,6 +16,8 @@ import { messageCites } from './message-cites.ts';
 import { noLeftovers } from './no-leftovers.ts';
 import { oneFeature } from './one-feature.ts';
 import { passesForward } from './passes-forward.ts';
+import { proofKept } from './proof-kept.ts';
+import { proofRequired } from './proof-required.ts';
 import type { Rule } from './rule.ts';
 import { testsKept } from './tests-kept.ts';
 
@@ -32,6 +35,9 @@ const registry = {
   'message-cites': messageCites,
   'commands-green': commandsGreen,
   'feature-verified': featureVerified,
+  'fails-first': failsFirst,
+  'proof-required': proofRequired,
+  'proof-kept': proofKept,
   'gate-intact': gateIntact,
   'tests-kept': testsKept,
   'no-leftovers': noLeftovers,

@@ -4,7 +4,7 @@ import type { Feature } from '../features/feature.ts';
 import type { ListProblem } from '../features/problems.ts';
 import type { ProofLevel } from '../features/proof-record.ts';
 import type { JsonPath } from '../support/json.ts';
-import type { Runs } from './runs.ts';
+import type { GateHint, Runs } from './runs.ts';
 
 export type Level = 'error' | 'warning' | 'off';
 
@@ -45,8 +45,7 @@ export interface HandoffPolicy {
 export type Outline = Pick<Change, 'scope' | 'features' | 'needsCitation'> & { handoff: HandoffPolicy };
 
 /** Commands for a fix, as they must be typed in this repository. */
-export interface Hints {
-  gate(...args: string[]): string;
+export interface Hints extends GateHint {
   showEarlier(path: string): string;
   showChange(path: string): string;
 }

@@ -75,8 +75,9 @@ test('takes a unique piece of the text where there are no IDs', () => {
 });
 
 test('proves a feature that was ticked by hand, and adds nothing the second time', () => {
-  const repo = project([feature('F-1', { verify: 'true' })]);
-  repo.stage({ [LIST]: { features: [feature('F-1', { verify: 'true', passes: true })] } });
+  const verify = 'test -f login.js';
+  const repo = project([feature('F-1', { verify })]);
+  repo.stage({ [LIST]: { features: [feature('F-1', { verify, passes: true })] }, 'login.js': '' });
   repo.gate('pass', 'F-1', '--evidence', SEEN);
   const once = repo.read(LIST);
   follow(repo, repo.gate('pass', 'F-1', '--evidence', SEEN));
@@ -84,8 +85,10 @@ test('proves a feature that was ticked by hand, and adds nothing the second time
 });
 
 test('keeps an edit that was made to the list while the verify command ran', () => {
-  const own = feature('F-1', { verify: `cp next.json ${LIST}` });
+  const own = feature('F-1', { verify: 'test -f login.js && cp next.json "$REAL_LIST"' });
   const repo = project([own], { 'next.json': { features: [feature('F-0'), own] } });
+  repo.env.REAL_LIST = join(repo.root, LIST);
+  repo.write({ 'login.js': '' });
   expect(repo.gate('pass', 'F-1').code).toBe(0);
   expect(featuresIn(repo)).toMatchObject([{ id: 'F-0', passes: false }, { passes: true }]);
 });

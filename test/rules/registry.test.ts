@@ -9,10 +9,14 @@ const read = (path) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r', '
 const schema = (name) => JSON.parse(read(`schemas/${name}.schema.json`));
 const PURE = RULE_NAMES.filter((name) => RULES[name].check);
 
-test('every rule file is registered, and only the two rules that run commands have no check of a change', () => {
+test('every rule file is registered, and only the rules that judge nothing but runs have no table', () => {
   const files = readdirSync(join(ROOT, 'src/rules')).filter((file) => /: Rule = /.test(read(`src/rules/${file}`)));
   expect(files.toSorted()).toEqual(RULE_NAMES.map((name) => `${name}.ts`).toSorted());
-  expect(RULE_NAMES.filter((name) => !PURE.includes(name))).toEqual(['commands-green', 'feature-verified']);
+  expect(RULE_NAMES.filter((name) => !PURE.includes(name))).toEqual([
+    'commands-green',
+    'feature-verified',
+    'fails-first',
+  ]);
 });
 
 test.each(PURE)('%s has a table of valid and invalid changes', (name) => {

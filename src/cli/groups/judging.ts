@@ -9,6 +9,10 @@ export const JUDGING: CommandGroup = {
       [
         flag('-m, --message <text>', 'the commit message to judge; with a range, judge it as one squashed commit'),
         flag('--amend', 'judge the staged change as an amend of HEAD'),
+        flag(
+          '--verify',
+          "run all that the Action runs: also proof.commands and every passing feature's verify command",
+        ),
         flag('--no-commands', 'run no project or verify commands'),
         format(),
         list(),
@@ -18,7 +22,11 @@ export const JUDGING: CommandGroup = {
     [
       'audit [range]',
       'replay the history and summarise it; runs and writes nothing',
-      [format('html'), list()],
+      [
+        flag('--since <date>', 'only the commits since then, such as 2026-01-31 or "3 days ago"'),
+        format('html'),
+        list(),
+      ],
       async () => (await import('../audit.ts')).audit,
     ],
   ],

@@ -1,90 +1,95 @@
 // The second half of a verdict: plan the runs, run them, and let the rules judge the results.
 
+import { citationOf } from '../../features/feature.ts';
+import type { Job } from '../../proof/jobs.ts';
+import { commandRunOf, projectJobs } from '../../proof/jobs.ts';
 import type { RuleName } from '../../rules/index.ts';
 import { RULES } from '../../rules/index.ts';
+import type { Runs } from '../../rules/runs.ts';
+import { NO_RUNS } from '../../rules/runs.ts';
+import { NotRemembered } from '../../support/outcome.ts';
+import { listSome } from '../../support/text.ts';
 import type { Gate } from '../history/context.ts';
-import type { Judged } from '../judge/findings.ts';
+import type { Judged, RuleDraft } from '../judge/findings.ts';
 import { refuses, toFindings } from '../judge/findings.ts';
 import type { Verdict } from '../judge/verdict.ts';
 import { isOk } from '../judge/verdict.ts';
-import type { Extent, RunPlan, Shard } from './plan.ts';
+import type { RunPlan, RunRequest } from './plan.ts';
 import { planRuns } from './plan.ts';
+import type { Results } from './run-plan.ts';
 
-export interface RunRequest {
-  /** Undefined: the work tree as it is, where a failure does not stop the commands after it. */
-  tree: string | undefined;
-  /** The commit that has this tree, if there is one yet. */
-  head?: string;
-  extent: Extent;
-  shard?: Shard;
-  remember: boolean;
-  /** Why nothing is to run, worded to follow "as". */
-  excuse?: string;
-}
-
-/** Returns the verdict with what came of its commands. `packageJson` names the commands where the config does not. */
-export function withCommands(
-  gate: Gate,
-  { verdict, basis }: Judged,
-  request: RunRequest,
-  packageJson: string | undefined,
-): Promise<Verdict> {
-  return withPlan(
-    gate,
-    { verdict, basis },
-    planRuns(basis.policy, packageJson, verdict, request.extent, request.shard),
-    request,
-  );
-}
-
+/** Returns the verdict with what came of its commands. */
 export async function withCommandsOnTree(
   gate: Gate,
   judged: Judged,
   request: RunRequest & { tree: string },
 ): Promise<Verdict> {
-  const isConfigured = judged.basis.policy.config?.commands !== undefined;
-  return withCommands(
-    gate,
-    judged,
-    request,
-    isConfigured ? undefined : await gate.repo.trees.text(request.tree, 'package.json'),
-  );
+  return withCommands(gate, judged, await projectJobs(gate.repo, judged.basis.policy, request.tree), request);
 }
 
-export async function withPlan(
-  { repo }: Gate,
-  { verdict, basis }: Judged,
-  plan: RunPlan,
+/** `project` are the project's own commands. */
+export async function withCommands(
+  gate: Gate,
+  judged: Judged,
+  project: readonly Job[],
   request: RunRequest,
 ): Promise<Verdict> {
-  const { tree, head, remember } = request;
+  const { verdict, basis } = judged;
+  const plan = planRuns(judged, project, request);
   const lacksCommands = plan.lacksCommands && !request.excuse;
-  const stopsAtFailure = tree !== undefined && refuses(basis, 'commands-green');
-  const isRefused = tree !== undefined && (!isOk(verdict) || (lacksCommands && stopsAtFailure));
+  const isRefused =
+    request.tree !== undefined && (!isOk(verdict) || (lacksCommands && refuses(basis, 'commands-green')));
   const excuse = request.excuse ?? (isRefused ? 'another rule has an error' : undefined);
-  const target = { tree, head, remember, include: basis.policy.config?.snapshot?.include ?? [] };
-  // This file is on every commit's path, so the runner loads only when there is something to run.
-  const commands =
-    excuse || plan.jobs.length === 0
-      ? []
-      : await (await import('./run-jobs.ts')).runJobs(repo, plan.jobs, target, stopsAtFailure);
+  const hasWork = plan.jobs.length + plan.claims.length > 0 || plan.guardsRecords;
+  const results = hasWork && !excuse ? await resultsOf(gate, judged, plan, request) : undefined;
 
-  const drafts = plan.rules.flatMap(
-    (rule) => RULES[rule].checkRuns?.({ lacksCommands, commands }).map((draft) => ({ ...draft, rule })) ?? [],
-  );
-  const skipped = plan.jobs.slice(commands.length);
-  const isJudged = (rule: RuleName): boolean =>
-    drafts.some((draft) => draft.rule === rule) ||
-    !skipped.some(({ feature }) => (feature !== undefined) === (RULES[rule].namesFeatures === true));
+  const forward = results?.forward ?? [];
+  const runs = {
+    ...NO_RUNS,
+    ...results,
+    lacksCommands,
+    commands: forward.map(commandRunOf),
+    newlyPassing: verdict.newlyPassing,
+  };
+  const drafts = judgeRuns(gate, plan.rules, runs);
+  const skipped = plan.jobs.slice(forward.length);
+  const isSettled = (rule: RuleName): boolean =>
+    drafts.some((draft) => draft.rule === rule) || (!request.excuse && (!hasWork || results?.isComplete === true));
+  const { unchecked } = runs.kept;
   return {
     ...verdict,
     findings: [...verdict.findings, ...(await toFindings(drafts, basis))],
-    judged: new Set([...verdict.judged, ...(request.excuse ? [] : plan.rules.filter(isJudged))]),
-    commands: plan.jobs.map(({ name, run }, index) => ({
-      name,
-      run,
-      status: commands[index]?.outcome.status ?? 'not-run',
-    })),
-    notes: [...verdict.notes, ...(excuse && plan.jobs.length > 0 ? [`Commands were not run, as ${excuse}.`] : [])],
+    // A rule that also judges runs has passed only once those have run.
+    judged: new Set([
+      ...[...verdict.judged].filter((rule) => !plan.rules.includes(rule) || !plan.guardsRecords),
+      ...plan.rules.filter(isSettled),
+    ]),
+    commands: [
+      ...forward.map(({ name, run, outcome }) => ({ name, run, status: outcome.status })),
+      ...skipped.map(({ name, run }) => ({ name, run, status: 'not-run' as const })),
+    ],
+    editedProofs: results?.edited ?? [],
+    notes: [
+      ...verdict.notes,
+      ...(excuse && plan.jobs.length > 0 ? [`Commands were not run, as ${excuse}.`] : []),
+      ...(unchecked.length > 0
+        ? [`Not checked, as a recorded test gave no result here: ${listSome(unchecked.map(citationOf), 10)}.`]
+        : []),
+    ],
   };
+}
+
+export function judgeRuns(gate: Gate, rules: readonly RuleName[], runs: Omit<Runs, 'hints'>): RuleDraft[] {
+  const withHints = { ...runs, hints: { gate: gate.command } };
+  return rules.flatMap((rule) => RULES[rule].checkRuns?.(withHints).map((draft) => ({ ...draft, rule })) ?? []);
+}
+
+/** This file is on every commit's path, so the runner and proof load only when there is something to run. */
+async function resultsOf(gate: Gate, judged: Judged, plan: RunPlan, request: RunRequest): Promise<Results | undefined> {
+  try {
+    return await (await import('./run-plan.ts')).runPlan(gate, judged, plan, request);
+  } catch (error) {
+    if (error instanceof NotRemembered) return undefined;
+    throw error;
+  }
 }

@@ -1,15 +1,16 @@
-// Decides which commands a verdict needs. Nothing runs here.
+// Decides what a verdict needs to run. Nothing runs here.
 
 import type { Feature } from '../../features/feature.ts';
-import { citationOf, isPassing } from '../../features/feature.ts';
+import { isPassing } from '../../features/feature.ts';
+import type { Claim } from '../../proof/claims.ts';
+import { claimsIn } from '../../proof/claims.ts';
+import type { Job } from '../../proof/jobs.ts';
+import { proofJobs, verifyJobs } from '../../proof/jobs.ts';
 import type { RuleName } from '../../rules/index.ts';
 import { rulesWhere } from '../../rules/index.ts';
 import { unique } from '../../support/collections.ts';
-import type { Verdict } from '../judge/verdict.ts';
-import type { Policy } from '../policy/policy.ts';
+import type { Judged } from '../judge/findings.ts';
 import { levelOf } from '../policy/policy.ts';
-import type { ProjectCommand } from '../policy/project-commands.ts';
-import { DEFAULT_TIMEOUT_SECONDS, projectCommands } from '../policy/project-commands.ts';
 
 export interface Shard {
   /** From 1. */
@@ -17,9 +18,19 @@ export interface Shard {
   count: number;
 }
 
-export interface Job extends ProjectCommand {
-  /** The feature whose verify command it is. */
-  feature?: Feature;
+export interface RunRequest {
+  /** Undefined: the work tree as it is, where a failure does not stop the commands after it. */
+  tree: string | undefined;
+  /** The commit that has this tree, if there is one yet. */
+  head?: string;
+  /** `change` verifies the features that newly pass, and `everything` all that pass, or one shard's share of them. */
+  extent: 'change' | 'everything';
+  shard?: Shard;
+  remember: boolean;
+  /** Start nothing. What is not remembered is reported as not run. */
+  recallOnly?: boolean;
+  /** Why nothing is to run, worded to follow "as". */
+  excuse?: string;
 }
 
 export interface RunPlan {
@@ -27,32 +38,43 @@ export interface RunPlan {
   rules: RuleName[];
   jobs: Job[];
   lacksCommands: boolean;
+  /** The passes and records that the gate must see for itself. */
+  claims: Claim[];
+  /** Some passing feature has a record, which the change must leave true. */
+  guardsRecords: boolean;
 }
 
-/** `change` verifies the features that newly pass, and `everything` all that pass, or one shard's share of them. */
-export type Extent = 'change' | 'everything';
-
+/** `project` are the project's own commands. */
 export function planRuns(
-  policy: Policy,
-  packageJson: string | undefined,
-  { features, newlyPassing }: Pick<Verdict, 'features' | 'newlyPassing'>,
-  extent: Extent,
-  shard: Shard = { index: 1, count: 1 },
+  { verdict, basis: { policy }, origin }: Judged,
+  project: readonly Job[],
+  request: RunRequest,
 ): RunPlan {
+  const { extent, shard = { index: 1, count: 1 } } = request;
   const rules = rulesWhere((rule) => rule.checkRuns).filter((rule) => levelOf(policy, rule) !== 'off');
-  const checksProject = rules.includes('commands-green');
-  const commands = checksProject ? projectCommands(policy, packageJson) : [];
-  const due = extent === 'change' ? newlyPassing : features.filter(isPassing);
+  const isOn = (rule: RuleName): boolean => rules.includes(rule);
+  const passing = verdict.features.filter(isPassing);
+  const claims = origin && isOn('fails-first') ? claimsIn(origin) : [];
+  const guardsRecords = isOn('proof-kept') && passing.some(({ proof }) => proof);
+
+  const runsSuites = isOn('commands-green') || claims.length > 0;
+  const runsSlowSuites = extent === 'everything' || verdict.newlyPassing.length + claims.length > 0;
+  const due = extent === 'everything' ? passing : verdict.newlyPassing;
+  const verified = unique([
+    ...(isOn('feature-verified') ? due : []),
+    ...(extent === 'change' ? claims.map(({ feature }) => feature) : []),
+  ]);
   return {
     rules,
-    jobs: [...commands, ...(rules.includes('feature-verified') ? shareOf(due, shard).flatMap(verifyJobs) : [])],
-    lacksCommands: checksProject && commands.length === 0 && policy.config?.commands === undefined,
+    jobs: [
+      ...(runsSuites ? project : []),
+      ...(runsSuites && runsSlowSuites ? proofJobs(policy) : []),
+      ...shareOf(verified, shard).flatMap(verifyJobs),
+    ],
+    lacksCommands: isOn('commands-green') && project.length === 0 && policy.config?.commands === undefined,
+    claims,
+    guardsRecords,
   };
-}
-
-export function verifyJobs(feature: Feature): Job[] {
-  const name = `verify ${citationOf(feature)}`;
-  return feature.verify ? [{ feature, name, run: feature.verify, timeoutSeconds: DEFAULT_TIMEOUT_SECONDS }] : [];
 }
 
 /** Commands are dealt out in turn. Features that have the same command stay together, so that it runs once. */

@@ -1,19 +1,26 @@
 import { pendingParents } from '../../git/pending.ts';
 import { stagedTree } from '../../git/work-tree.ts';
+import { claimsIn } from '../../proof/claims.ts';
 import { COMMIT_RULES, RULES, type RuleName } from '../../rules/index.ts';
+import { GateError } from '../../support/errors.ts';
 import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { type Transition, transitionOf } from '../history/transition.ts';
 import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { judge } from '../judge/judge.ts';
 import type { Verdict } from '../judge/verdict.ts';
+import { isOk } from '../judge/verdict.ts';
+import { noteAccepted } from './accepted.ts';
 import { withCommandsOnTree } from './commands.ts';
+import type { RunRequest } from './plan.ts';
 
 interface StagedOptions {
   message?: string;
   /** A commit is judged in two halves, as git has the message only after pre-commit. */
   half?: 'content' | 'message';
-  commands: 'skip' | 'run' | 'remember';
+  /** `recall` starts nothing, and reports as not run whatever is not remembered. */
+  commands: 'skip' | 'run' | 'remember' | 'recall';
+  extent?: RunRequest['extent'];
 }
 
 /** With `handoff.when: "every-commit"`, the message also decides whether the handoff is due. */
@@ -31,7 +38,7 @@ export async function stagedChange(gate: Gate, amend: boolean): Promise<Transiti
 export async function judgeStaged(
   gate: Gate,
   staged: Transition,
-  { message, half, commands }: StagedOptions,
+  { message, half, commands, extent = 'change' }: StagedOptions,
 ): Promise<Verdict> {
   const transition = { ...staged, candidate: { ...staged.candidate, message } };
   const rules =
@@ -64,19 +71,30 @@ export async function judgeStaged(
     notes: policyNotes(transition.state),
   };
   if (half === 'message') return verdict;
-  const excuse = change.onlyRecords
+  const origin = { transition, features: change.features };
+  const needsNoRun = change.onlyRecords && extent === 'change' && claimsIn(origin).length === 0;
+  const recallOnly = commands === 'recall';
+  if (recallOnly && needsNoRun) return verdict;
+  const excuse = needsNoRun
     ? 'only lists, handoffs or waivers change'
     : commands === 'skip'
       ? 'they are switched off'
       : undefined;
-  return withCommandsOnTree(
+  const { tree } = staged.candidate;
+  const result = await withCommandsOnTree(
     gate,
-    { verdict, basis },
-    {
-      tree: staged.candidate.tree,
-      extent: 'change',
-      remember: commands === 'remember',
-      excuse,
-    },
+    { verdict, basis, origin },
+    { tree, extent, remember: commands !== 'run', recallOnly, excuse },
   );
+  if (!isOk(result) || commands === 'skip' || recallOnly) return result;
+
+  // git reads the index again after this hook, so whatever another agent staged meanwhile would go in unjudged.
+  if (result.commands.some(({ status }) => status !== 'not-run') && (await stagedTree(gate.repo)) !== tree) {
+    throw new GateError(
+      'The staged files changed while the commands ran, so what would be committed was not judged.',
+      'see what is staged with git status, and commit again. Agents that work at once each need a worktree of their own.',
+    );
+  }
+  noteAccepted(gate.repo, [staged.candidate]);
+  return result;
 }
