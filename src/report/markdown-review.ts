@@ -101,7 +101,7 @@ export function passItem(feature: Feature, { judged, findings }: Verdict, { prov
   const isDisputed = findings.some(({ rule, feature: label }) => label === feature.label && RULES[rule].checkRuns);
   let standing = `**${level}**`;
   if (level !== 'claimed' && isDisputed) standing = `recorded as ${level}, but see the findings`;
-  else if (level !== 'claimed' && !(provesAll && (judged as ReadonlySet<string>).has('fails-first')))
+  else if (level !== 'claimed' && !(provesAll && judged.has('fails-first')))
     standing = `recorded as ${level}, which this run did not check`;
   const evidence = realEvidence(feature.evidence).join('; ');
   const details = [testsText(feature), evidence ? `Evidence: ${codeSpan(evidence, 600)}` : 'No evidence.'];

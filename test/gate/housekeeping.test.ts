@@ -13,7 +13,7 @@ test.each([
     'wrappers',
     'gradlew gradle/wrapper/gradle-wrapper.jar .mvn/wrapper/maven-wrapper.properties .yarn/releases/yarn-4.cjs',
   ],
-  ['Renovate', 'renovate.json5 .renovaterc'],
+  ['Renovate', 'renovate.json5 .renovaterc .circleci/config.yml .gitlab-ci.yml'],
   ['Task Master', '.taskmaster/state.json'],
 ])('the files of %s need no citation', (_name, paths) => {
   expect(paths.split(' ').filter((path) => !isHousekeeping(path))).toEqual([]);

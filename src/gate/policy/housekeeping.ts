@@ -16,7 +16,7 @@ const NAMES = {
     'pyproject\\.toml|(?:.*[-_])?(?:requirements|constraints).*\\.(?:txt|in)|Pipfile|setup\\.(?:cfg|py)|environment\\.ya?ml',
     'pom\\.xml|(?:build|settings)\\.gradle(?:\\.kts)?|libs\\.versions\\.toml|gradle\\.properties',
     '.*\\.(?:cs|fs|vb)proj|Directory\\.(?:Packages|Build)\\.props|packages\\.lock\\.json|Package\\.(?:resolved|swift)|Podfile',
-    '\\.pre-commit-config\\.yaml|\\.terraform\\.lock\\.hcl|Chart\\.yaml|\\.?renovate(?:rc)?(?:\\.json[5c]?)?',
+    '\\.gitlab-ci\\.yml|\\.pre-commit-config\\.yaml|\\.terraform\\.lock\\.hcl|Chart\\.yaml|\\.?renovate(?:rc)?(?:\\.json[5c]?)?',
   ],
   toolchainVersions: [
     '\\.nvmrc|\\.[a-z]+-version|\\.tool-versions|\\.?mise\\.toml|\\.sdkmanrc|\\.bazelversion|\\.yarnrc\\.yml',
@@ -31,7 +31,7 @@ const NAMES = {
 };
 const BY_NAME = new RegExp(`^(?:${Object.values(NAMES).flat().join('|')})$`, 'i');
 const BY_FOLDER =
-  /^\.(?:github|taskmaster)\/|(?:^|\/)(?:\.changeset\/|\.yarn\/(?:releases|cache)\/|requirements\/[^/]+\.(?:txt|in)$)/;
+  /^\.(?:github|circleci|taskmaster)\/|(?:^|\/)(?:\.changeset\/|\.yarn\/(?:releases|cache)\/|requirements\/[^/]+\.(?:txt|in)$)/;
 
 const isDefaultHousekeeping: PathTest = (path) => BY_FOLDER.test(path) || BY_NAME.test(nameOf(path));
 
