@@ -65,7 +65,10 @@ function observe(journal: string, entry: string | undefined): void {
   const waiting: Test[][] = [];
   let unfinished = 0;
   // A loader may have compiled the file, and without source maps Node counts the lines of what it made.
-  const flags = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`;
+  const flags = [
+    ...process.execArgv.filter((flag) => !flag.includes(import.meta.dirname)),
+    process.env.NODE_OPTIONS,
+  ].join(' ');
   const hasTrueLines =
     flags.includes('--enable-source-maps') || !/(?:^| )(?:-r|--require|--import|--[\w-]*loader)\b/.test(flags);
 
