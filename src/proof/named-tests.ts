@@ -16,12 +16,19 @@ function spelled(text: string): string {
   return keyOf(text.replace(/(?<=^Test)(?=[A-Z])|(?<=\d)(?=[A-Z][a-z])/g, '-')).replace(/[-_]+/g, '-');
 }
 
+/** File and function names often write `US-007` as `us007`, and `F001` as `f_001`. */
+function respelled(id: string): string {
+  return id.replace(/(?<=[a-z])-?(?=\d)/, (joint) => (joint ? '' : '-'));
+}
+
+/** In a sentence, anything as short as "F1" is more likely a key or a cell than the ID `F-1`. */
+const SHORTEST_RESPELLED_IN_PROSE = 4;
+
 export function testsByFeature(features: readonly Feature[], tests: readonly TestResult[]): Map<Feature, TestResult[]> {
   const identified = features.filter((feature) => feature.id !== undefined);
-  const byId = groupBy(
-    identified.filter((feature) => !isNumbered(feature)),
-    (feature) => spelled(feature.label),
-  );
+  const worded = identified.filter((feature) => !isNumbered(feature));
+  const exact = groupBy(worded, (feature) => spelled(feature.label));
+  const byId = new Map([...groupBy(worded, (feature) => respelled(spelled(feature.label))), ...exact]);
   const byNumber = groupBy(identified.filter(isNumbered), (feature) => Number(feature.label));
   const { lengths } = indexIds([...byId.keys()]);
   const numbers = new Set(byNumber.keys());
@@ -33,7 +40,9 @@ export function testsByFeature(features: readonly Feature[], tests: readonly Tes
       if (index < position) continue;
       // The lengths come longest first, so "V-009-C" does not name "V-009".
       const pieces = (lengths.get(text.charAt(index)) ?? []).map((length) => text.slice(index, index + length));
-      const id = pieces.find((piece) => byId.has(piece) && standsAlone(text, index, index + piece.length));
+      const isId = (piece: string): boolean =>
+        exact.has(piece) || (byId.has(piece) && (piece.length >= SHORTEST_RESPELLED_IN_PROSE || !text.includes(' ')));
+      const id = pieces.find((piece) => isId(piece) && standsAlone(text, index, index + piece.length));
       if (id === undefined) continue;
       ids.push(id);
       position = index + id.length;

@@ -79,7 +79,7 @@ describe('a green result', () => {
     expect(check()).toBe('green');
   });
 
-  test('is not used while a later command must run, as that may need its output', () => {
+  test('leaves what it built for a later command that must still run', () => {
     const repo = withCommands({
       build: `touch built; ${says('build')}`,
       check: 'test -f built && test -f "$TRACE.ok"',
@@ -88,7 +88,7 @@ describe('a green result', () => {
     repo.write({ loose: '' });
     expect(statuses(repo.report('check'))).toEqual(['green', 'failed']);
     repo.run('touch', [`${repo.env.TRACE}.ok`]);
-    expect(statuses(repo.report('check'))).toEqual(['green', 'green']);
+    expect(statuses(repo.report('check'))).toEqual(['remembered', 'green']);
   });
 });
 
@@ -108,6 +108,7 @@ describe('feature-verified', () => {
     expect(findings.filter(({ level }) => level === 'error')).toMatchObject([
       { rule: 'feature-verified', feature: 'B', file: 'feature_list.json', line: expect.any(Number) },
       { rule: 'feature-verified', feature: 'C' },
+      { rule: 'fails-first', feature: 'A' },
     ]);
     expect(repo.trace()).toEqual(['same', 'broken']);
   });
