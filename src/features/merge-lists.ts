@@ -52,6 +52,7 @@ function outcomeOf(
   settled: ReadonlyMap<Written, Settled>,
 ): Settled['text'] | Conflict {
   if (ours && theirs) {
+    if (ours.written.text === theirs.written.text) return onBothSides(ours.written.text);
     if (base || sortedKey(ours.feature.texts) === sortedKey(theirs.feature.texts))
       return mergeFeature(base, { ours, theirs }, settled);
     const titles = [ours, theirs].map(({ feature }) => `"${clip(titleOf(feature), 60)}"`);

@@ -3,36 +3,42 @@ import { type Node, parseTree } from 'jsonc-parser';
 import type { JsonPath } from './json.ts';
 import { agreed, mapVersions, type Versions } from './three-way.ts';
 
-/** A value, with what stands between it and the comma or bracket before it. */
-export interface Written {
-  kind: 'object' | 'array' | 'scalar';
+/** A value, with what stands between it and the commas or brackets around it. */
+export class Written {
+  readonly kind: 'object' | 'array' | 'scalar';
   /** The white space before it, or before its key. */
-  lead: string;
+  readonly lead: string;
   /** The white space between it and the comma after it, where a line starts with its comma. */
-  trail: string;
+  readonly trail: string;
   /** Its key, if it is in an object, and that key as written, up to the value. */
-  name: string | undefined;
-  head: string;
-  text: string;
-  members: Written[];
-}
+  readonly name: string | undefined;
+  readonly head: string;
+  readonly text: string;
+  readonly #source: string;
+  readonly #node: Node;
+  #members: Written[] | undefined;
 
-function writtenFrom(text: string, member: Node): Written {
-  const [key, node = member] = member.type === 'property' ? (member.children ?? []) : [];
-  let start = member.offset;
-  while (/\s/.test(text.charAt(start - 1))) start--;
-  const end = node.offset + node.length;
-  let next = end;
-  while (/\s/.test(text.charAt(next))) next++;
-  return {
-    kind: node.type === 'object' || node.type === 'array' ? node.type : 'scalar',
-    lead: text.slice(start, member.offset),
-    trail: text[next] === ',' ? text.slice(end, next) : '',
-    name: key?.value,
-    head: text.slice(member.offset, node.offset),
-    text: text.slice(node.offset, end),
-    members: (node.children ?? []).map((child) => writtenFrom(text, child)),
-  };
+  constructor(source: string, member: Node) {
+    const [key, node = member] = member.type === 'property' ? (member.children ?? []) : [];
+    const end = node.offset + node.length;
+    let [start, next] = [member.offset, end];
+    while (/\s/.test(source.charAt(start - 1))) start--;
+    while (/\s/.test(source.charAt(next))) next++;
+    this.kind = node.type === 'object' || node.type === 'array' ? node.type : 'scalar';
+    this.lead = source.slice(start, member.offset);
+    this.trail = source[next] === ',' ? source.slice(end, next) : '';
+    this.name = key?.value;
+    this.head = source.slice(member.offset, node.offset);
+    this.text = source.slice(node.offset, end);
+    this.#source = source;
+    this.#node = node;
+  }
+
+  /** Made on first use, as a merge never looks inside most features. */
+  get members(): Written[] {
+    this.#members ??= (this.#node.children ?? []).map((child) => new Written(this.#source, child));
+    return this.#members;
+  }
 }
 
 const indentOf = (text: string): string | undefined => /\n([ \t]+)\S/.exec(text)?.[1];
@@ -56,7 +62,7 @@ export function parseVersions(texts: Versions<string>): { roots: Versions<Writte
   return {
     roots: mapVersions(texts, (text) => {
       const json = restyled(text.trim());
-      return writtenFrom(json, parseTree(json) as Node);
+      return new Written(json, parseTree(json) as Node);
     }),
     asFile: (value) => start + value + end,
   };

@@ -21,8 +21,10 @@ export async function parseJavaScript(path: string, text: string): Promise<Progr
       allowAwaitOutsideFunction: true,
       plugins: [...dialect, 'decorators-legacy', 'decoratorAutoAccessors', 'deprecatedImportAssert'],
     }).program;
-  } catch {
-    return undefined;
+  } catch (error) {
+    // Very deep nesting overflows the stack. Any other error is a fault of the gate, which must not pass for a verdict.
+    if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
+    throw error;
   }
 }
 
