@@ -3,6 +3,7 @@ import { type Markers, withBlock, withoutBlock } from '../support/marked-block.t
 import { clip, listSome } from '../support/text.ts';
 
 const MARKERS: Markers = { begin: '<!-- harness-gate:generated -->', end: '<!-- /harness-gate:generated -->' };
+export const BLOCK_START = MARKERS.begin;
 
 export interface HandoffFacts {
   progress: string;

@@ -23,7 +23,6 @@ import { GateError } from '../support/errors.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
 import { LIMITS, megabytes } from '../support/limits.ts';
 import { contentOnDisk, diskFiles, textOnDisk } from './disk.ts';
-import { writeRecord } from './records.ts';
 import type { WorkingCopy } from './working-copy.ts';
 import { readWorkingCopy } from './working-copy.ts';
 
@@ -69,7 +68,8 @@ export async function refreshHandoff(gate: Gate): Promise<{ file: string; change
   const handoffs = await handoffsOnDisk(gate.repo, copy);
   const before = editableText(gate.repo, handoffs.main);
   const after = withGeneratedBlock(before, await handoffFacts(gate, copy, handoffs));
-  if (after !== before) writeRecord(gate.repo, handoffs.main, after);
+  // `status` loads this file too, and has no use for the libraries that write.
+  if (after !== before) (await import('./records.ts')).writeRecord(gate.repo, handoffs.main, after);
   return { file: handoffs.main, changed: after !== before };
 }
 
