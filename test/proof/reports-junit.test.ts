@@ -61,6 +61,11 @@ describe('a case', () => {
     expect(report.tests[0].file).toBe(file);
   });
 
+  test('keeps its titles when its class gains a nested one', async () => {
+    const text = '<testsuite name="shop.CartTest$Empty"><testcase classname="shop.CartTest" name="adds"/></testsuite>';
+    expect((await readJunit(text, '/')).tests[0].titles).toEqual(['shop.CartTest', 'adds']);
+  });
+
   test('does not take a title from the seed or time that names its run', async () => {
     const text = `<testsuites name="run 17"><testsuite name="app"><testcase name="F-1"/></testsuite></testsuites>`;
     expect((await readJunit(text, '/')).tests[0].titles).toEqual(['app', 'F-1']);

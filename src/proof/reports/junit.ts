@@ -18,6 +18,7 @@ const SOURCE_FILE = /^\S+\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|exs|java|kt|cs|dart|s
 /** What runners call the case that stands for a file or class which they could not load or set up. */
 const NOT_A_TEST =
   /^(?:|initializationError|classMethod|TestMain|\(unhandled error\)|"(?:before|after) all" hook.*|\[(?:build|setup) failed\])$|Test suite failed to run/;
+const QUALIFIED_CLASS = /^[\w$]+(?:\.[\w$]+)+$/;
 const NOT_RUN = /^(?:notrun|disabled|skipped|ignored|pending)$/i;
 
 /** `path` is where the report lies, from the root of the tree. */
@@ -79,7 +80,9 @@ function outcomeOf(element: XmlElement): Outcome {
 /** Many runners repeat a suite as the class, or name a suite after its file, whose path can differ between machines. */
 function titlesOf({ element, suites }: Case): string[] {
   const { classname = '', name = '' } = element.attributes;
-  const around = unique([...suites.map((suite) => suite.attributes.name ?? ''), classname]);
+  // Surefire can put a class's tests in the suite of a class nested in it, so a full class name stands alone.
+  const isFullName = QUALIFIED_CLASS.test(classname) && !SOURCE_FILE.test(classname);
+  const around = unique([...(isFullName ? [] : suites).map((suite) => suite.attributes.name ?? ''), classname]);
   return [
     ...around.filter((title) => title !== '' && title !== name && !isAbsolute(title) && !SOURCE_FILE.test(title)),
     name,
