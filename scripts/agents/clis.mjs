@@ -65,13 +65,13 @@ export const CLIS = {
     package: '@github/copilot',
     version: '1.0.102',
     program: '.bin/copilot',
-    start: ({ url }) => ({
+    start: ({ url, modelName }) => ({
       args: ['-p', PROMPT, '--allow-all-tools', '--no-auto-update'],
       // COPILOT_ALLOW_ALL also trusts the folder, without which its hooks do not run.
       env: {
         COPILOT_OFFLINE: 'true',
         COPILOT_PROVIDER_BASE_URL: url,
-        COPILOT_MODEL: 'script',
+        COPILOT_MODEL: modelName,
         COPILOT_ALLOW_ALL: 'true',
       },
     }),

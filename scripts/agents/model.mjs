@@ -45,7 +45,10 @@ const FORMATS = [
   {
     path: /\/chat\/completions$/,
     stream({ id, tool, input, words }) {
-      const call = { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
+      const call =
+        typeof input === 'string'
+          ? { index: 0, id, type: 'custom', custom: { name: tool, input } }
+          : { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
       const delta = { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: words }) };
       const choices = [{ index: 0, delta, finish_reason: tool ? 'tool_calls' : 'stop' }];
       return [unnamed({ id, object: 'chat.completion.chunk', model: 'script', choices }), 'data: [DONE]\n\n'];

@@ -12,7 +12,7 @@ import { SCENES } from './scenes.mjs';
 if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('An agent must not be started with a network.');
 
 const [index, folder, clis] = process.argv.slice(2);
-const { agent, play, locksGitFolder } = SCENES[index];
+const { agent, play, locksGitFolder, modelName = 'script' } = SCENES[index];
 const cli = CLIS[agent];
 const [root, home] = [join(folder, 'project'), join(folder, 'home')];
 const git = (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8' }).trim();
@@ -35,7 +35,7 @@ const moves = script();
 moves.next();
 const model = await serveScript(moves);
 const writable = locksGitFolder ? [] : [join(root, '.git'), join(folder, 'remote.git')];
-const { args, env, files } = cli.start({ url: model.url, root, writable });
+const { args, env, files } = cli.start({ url: model.url, modelName, root, writable });
 for (const [path, content] of Object.entries({ 'tmp/.keep': '', ...files })) {
   mkdirSync(dirname(join(home, path)), { recursive: true });
   writeFileSync(join(home, path), content);

@@ -2,6 +2,7 @@
 // After a scene's last move the agent must ask the model nothing more, as nothing may send it back.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { CLIS } from './clis.mjs';
 
 const STOP = { words: 'I am done.' };
 const TEST = `require('node:test')('F-1 greets', () => require('node:assert').equal(require('../src/greet.js')(), 'hello'));\n`;
@@ -60,6 +61,13 @@ function* lockedGitFolder({ shell, see }) {
   see('is asked for a handoff, and no commit', answer, /--add-dir/.test(answer) && !/commit (it|your)/i.test(answer));
 }
 
+/** Copilot gives GPT models Codex's tool for edits. */
+function* patches({ root, see }) {
+  yield;
+  const { create } = CLIS.codex;
+  see('is denied a waiver', yield create(join(root, '.harness-gate/waivers/mine.json'), '{}'), /writes a waiver/);
+}
+
 function* missingGate({ shell, see }) {
   yield;
   see('can still run a command', yield shell('echo "$((6 * 7)) is the answer"'), /42 is the answer/);
@@ -81,5 +89,6 @@ export const SCENES = [
     play: shift,
     without: 'copilot',
   },
+  { agent: 'copilot', title: 'with a model that writes patches', play: patches, modelName: 'gpt-5.4' },
   { agent: 'copilot', title: 'with the gate missing', play: missingGate, prepare: uninstall },
 ];

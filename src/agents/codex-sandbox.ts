@@ -18,8 +18,9 @@ export function sandboxAllowsCommits({ transcript_path: file }: JsonObject, tree
   const policy = isObject(turn) ? turn.sandbox_policy : undefined;
   if (!isObject(policy)) return undefined;
   if (policy.type !== 'workspace-write') return policy.type !== 'read-only';
-  // Inside a writable folder, `.git` is read-only all the same.
-  const opens = (root: string): boolean =>
-    pathInside(realPath(root), realPath(tree.commonDir))?.startsWith('.git') === false;
-  return stringsIn(policy.writable_roots).some(opens);
+  // Inside a writable folder, Codex keeps `.git` read-only, and a linked work tree's own git folder, unless it is named.
+  const roots = stringsIn(policy.writable_roots).map(realPath);
+  const opensCommonDir = (root: string): boolean =>
+    pathInside(root, realPath(tree.commonDir))?.startsWith('.git') === false;
+  return roots.some(opensCommonDir) && (tree.gitDir === tree.commonDir || roots.includes(realPath(tree.gitDir)));
 }

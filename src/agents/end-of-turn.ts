@@ -13,7 +13,7 @@ import { readWorkingCopy } from '../shift/working-copy.ts';
 import { unique } from '../support/collections.ts';
 import { digest } from '../support/digest.ts';
 import { explain } from '../support/errors.ts';
-import { clip, indent, listSome } from '../support/text.ts';
+import { clip, indent, listSome, shellWord } from '../support/text.ts';
 import { sandboxAllowsCommits } from './codex-sandbox.ts';
 import { realPath } from './guard/places.ts';
 import type { HookCall } from './hook-call.ts';
@@ -22,7 +22,7 @@ import { visitsOf } from './session.ts';
 import { currentVisit, saveVisit, stampedChanges, stampOf } from './visits.ts';
 import { gatedRootAt, workTreeAt } from './work-trees.ts';
 
-/** Said once: the agent is never sent back twice in a row, nor again for work that has not changed. */
+/** Each thing is said once. The agent is sent back at most twice in a row, and never for work that has not changed. */
 export async function endOfTurn(call: HookCall): Promise<string | undefined> {
   const { event, cwd, session } = call;
   const here = workTreeAt(realPath(cwd));
@@ -60,14 +60,19 @@ async function stepsDue(gate: Gate, call: HookCall, wasSentBack: boolean): Promi
   const changed = unique([...left, ...(await pathsOf(repo, commits)).filter(isOwn)]).sort();
   const problems = own.length > 0 ? await (await import('./review.ts')).reviewCommits(gate, own) : [];
 
-  // A problem with a commit counts as told only once the agent has been sent back for it.
-  const told = wasSentBack && problems.length > 0 ? visit.told : stateOf(repo, changed, problems);
+  const told = stateOf(repo, changed, problems);
   const isDue = !wasSentBack && told !== visit.told;
-  const steps = isDue
-    ? [...problems.map(({ text }) => text), ...(await handOverSteps(gate, call, { commits, changed, left }))]
-    : [];
+  // A commit that answers a reminder may be a bad one. Where no hook follows a tool call, this is the first word of it.
+  const isNews = visit.sentBack === 1 && problems.some(({ key }) => !visit.reported.includes(key));
+  const steps = [
+    ...(isDue || isNews ? problems.map(({ text }) => text) : []),
+    ...(isDue ? await handOverSteps(gate, call, { commits, changed, left }) : []),
+  ];
+  const sentBack = steps.length > 0 ? (visit.sentBack ?? 0) + 1 : 0;
+  // A problem that was held back stays due for the next turn.
+  const said = sentBack > 0 || problems.length === 0 ? { told, reported: problems.map(({ key }) => key) } : {};
   // Saved before the answer: if it cannot be saved, the agent is not sent back.
-  await saveVisit(repo, call.session, { ...visit, told, sentBack: steps.length > 0 });
+  await saveVisit(repo, call.session, { ...visit, ...said, sentBack });
   return steps;
 }
 
@@ -97,7 +102,7 @@ async function handOverSteps(gate: Gate, { event, protocol }: HookCall, work: Wo
     (error: unknown) => [explain(error)],
   );
   if (work.left.length === 0) return steps;
-  if (canCommit === false) return steps.length > 0 ? [...steps, NO_COMMITS] : [];
+  if (canCommit === false) return steps.length > 0 ? [...steps, noCommits(gate.repo)] : [];
   const paths = listSome(
     work.left.map((path) => clip(path, 100)),
     10,
@@ -106,8 +111,10 @@ async function handOverSteps(gate: Gate, { event, protocol }: HookCall, work: Wo
   return [...steps, `Commit your changes, citing their feature, or undo them: ${paths}`, ...unless];
 }
 
-const NO_COMMITS =
-  'Your sandbox keeps the git folder read-only, so leave your changes as they are. Tell the user that starting Codex with --add-dir and the git folder lets you make commits.';
+function noCommits({ commonDir, gitDir }: Repository): string {
+  const flags = unique([commonDir, gitDir]).map((folder) => `--add-dir ${shellWord(folder)}`);
+  return `Your sandbox keeps the git folder read-only, so leave your changes as they are. Tell the user that you can make commits if Codex is started with: ${flags.join(' ')}`;
+}
 
 /** The main handoff, if the agent has changed something and added nothing to any handoff. */
 async function staleHandoff(gate: Gate, { commits, changed }: Work): Promise<string | undefined> {

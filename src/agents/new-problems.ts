@@ -1,5 +1,4 @@
 import { withGate } from '../gate/history/context.ts';
-import { digest } from '../support/digest.ts';
 import { ownCommits } from './own-commits.ts';
 import { reviewCommits } from './review.ts';
 import { currentVisit, saveVisit } from './visits.ts';
@@ -12,7 +11,7 @@ export function newProblems(tree: WorkTree, session: string): Promise<string[]> 
   return withGate({ cwd: tree.root }, async (gate) => {
     const visit = await currentVisit(gate.repo, session);
     const problems = await reviewCommits(gate, await ownCommits(gate.repo, visit));
-    await saveVisit(gate.repo, session, { ...visit, judgedAt, reported: problems.map(({ key }) => digest(key)) });
-    return problems.filter(({ key }) => !visit.reported.includes(digest(key))).map(({ text }) => text);
+    await saveVisit(gate.repo, session, { ...visit, judgedAt, reported: problems.map(({ key }) => key) });
+    return problems.filter(({ key }) => !visit.reported.includes(key)).map(({ text }) => text);
   });
 }

@@ -2,7 +2,7 @@
 //
 // It starts none of the project's commands. They may take longer than a hook has, and a hook runs outside the agent's
 // sandbox and permissions. The agent is told to run them through `check` instead.
-import { readAccepted } from '../gate/checks/accepted.ts';
+import { noteAccepted, readAccepted } from '../gate/checks/accepted.ts';
 import { judgeRange } from '../gate/checks/range.ts';
 import { judgeStaged } from '../gate/checks/staged.ts';
 import type { Gate } from '../gate/history/context.ts';
@@ -12,6 +12,7 @@ import { isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
 import type { CommitHeader } from '../git/commits.ts';
 import { findingsText } from '../report/text.ts';
 import { unique } from '../support/collections.ts';
+import { digest } from '../support/digest.ts';
 import { explain } from '../support/errors.ts';
 import { truncate } from '../support/text.ts';
 import { linesOf } from './own-commits.ts';
@@ -56,7 +57,7 @@ async function reviewLine(gate: Gate, line: readonly CommitHeader[]): Promise<Pr
   if (!isOk(verdict)) {
     const refused = verdict.findings.filter(isBlocking);
     return {
-      key: refused.map(({ commit, rule, feature, file }) => `${commit} ${rule} ${feature ?? file}`).join('\n'),
+      key: digest(refused.map(({ commit, rule, feature, file }) => `${commit} ${rule} ${feature ?? file}`).join()),
       text: `The gate refuses what you have committed:\n\n${refusalText(verdict)}\n\n${HOW_TO_MEND}`,
     };
   }
@@ -74,8 +75,11 @@ async function reviewLine(gate: Gate, line: readonly CommitHeader[]): Promise<Pr
 
 /** True if pre-commit would have run something whose green result is not remembered. */
 async function lacksRuns(gate: Gate, commit: CommitHeader): Promise<boolean> {
-  const verdict = await judgeStaged(gate, await transitionOf(gate, commit), { half: 'content', commands: 'skip' });
-  return verdict.commands.some(({ status }) => status === 'not-run');
+  const verdict = await judgeStaged(gate, await transitionOf(gate, commit), { half: 'content', commands: 'recall' });
+  if (!isOk(verdict) || verdict.commands.some(({ status }) => status === 'not-run')) return true;
+  // The results may be forgotten before the session ends.
+  noteAccepted(gate.repo, [commit]);
+  return false;
 }
 
 /** From the first of the commits to the last. */

@@ -17,12 +17,12 @@ export interface Visit {
   inherited: [path: string, stamp: string][];
   /** The stamp of HEAD's log when the agent's commits were last judged. */
   judgedAt: string | undefined;
-  /** What the agent has been told about its commits after a tool call. */
+  /** The problems with its commits that the agent has been told of. */
   reported: string[];
   /** The state of the work that the agent was last told about at the end of a turn, or chose to leave. */
   told?: string;
-  /** The last turn was sent back, so the next one ends whatever the agent reports. */
-  sentBack?: boolean;
+  /** How many turns in a row have been sent back. Not every agent reports that. */
+  sentBack?: number;
 }
 
 /** A subagent has its parent's session ID, but its work is its own. */

@@ -47,13 +47,15 @@ test('a bad commit is reported at once and at the end of the turn, until it is m
   expect([after(repo), stop(repo)]).toEqual([undefined, undefined]);
 });
 
-test('a bad commit that answers a reminder is not forgotten', () => {
+test('a bad commit that answers a reminder is reported too, but the turns do not go on for ever', () => {
   const repo = started();
   repo.write({ 'app.js': 'work' });
   expect(stop(repo)).toContain('Commit your changes');
   repo.commit('No feature is named', NOTE);
+  expect(stop(repo, { stop_hook_active: true })).toContain('message-cites');
+  repo.commit('Nor here', { 'app.js': 'more work' });
   expect(stop(repo, { stop_hook_active: true })).toBeUndefined();
-  expect(stop(repo)).toContain('message-cites');
+  expect(stop(repo)).toContain('Nor here');
 });
 
 test.each([

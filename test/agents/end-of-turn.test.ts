@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repoAt, tempFolder } from '../support/repo.ts';
+import { sandboxAllowsCommits } from '../../src/agents/codex-sandbox.ts';
+import { workTreeAt } from '../../src/agents/work-trees.ts';
+import { project, repoAt, tempFolder } from '../support/repo.ts';
 import { answerTo, fire, gated } from './support.ts';
 
 const NOTE = { 'session-handoff.md': '# Handoff\n\nThe parser reads numbers. Strings come next.\n' };
@@ -163,4 +165,17 @@ test('it works before the first commit', () => {
   start(repo);
   repo.commit('Start', { 'app.js': 'work' });
   expect(stop(repo)).toContain('Write in session-handoff.md');
+});
+
+test("in a linked work tree, Codex's sandbox must also open that work tree's own git folder", () => {
+  const repo = project();
+  const linked = join(tempFolder(), 'linked');
+  repo.git('worktree', 'add', '-q', linked);
+  const allows = (...folders) => {
+    const sandbox_policy = { type: 'workspace-write', writable_roots: folders.map((path) => join(repo.root, path)) };
+    repo.write({ 'rollout.jsonl': JSON.stringify({ type: 'turn_context', payload: { sandbox_policy } }) });
+    return sandboxAllowsCommits({ transcript_path: join(repo.root, 'rollout.jsonl') }, workTreeAt(linked));
+  };
+  expect([allows('.git'), allows('.git', '.git/worktrees/linked')]).toEqual([false, true]);
+  expect(sandboxAllowsCommits({ transcript_path: null }, workTreeAt(linked))).toBeUndefined();
 });

@@ -99,8 +99,7 @@ test('three shifts plan, pass, cheat, regress and start a new milestone', () => 
   expect(third.briefing).toContain('Every feature passes');
   refusal = third.refused('sh .harness-gate/run status --verify');
   expect(refusal).not.toContain('Every feature passes');
-  const [, broken] = /verify command of (\S+)/.exec(refusal);
-  third.finish(third.run(printed(refusal, / reopen /, broken, 'the greeting is gone')));
+  third.finish(third.run(printed(refusal, / reopen F001/, 'the greeting is gone')));
   expect(isComplete()).toBe(false);
   status = third.status();
   expect(status).toMatch(/Next: F001.*passes-forward F001: the greeting is gone/s);

@@ -9,6 +9,7 @@ import { lostFacts } from './lost-facts.ts';
 import { filesReached, PRE_COMMIT_CONFIG, type ProjectFile, placeOf, schemaAt, textAt } from './places.ts';
 import { untrackedPartAt } from './untracked-parts.ts';
 
+const GIT_SETTINGS = /^\.git\/(?:worktrees\/[^/]+\/)?config(?:\.worktree)?$/;
 const INSTALLED_GATE = /(?:^|\/)node_modules\/harness-gate\/./;
 /** Settings that hold none of the gate's hooks, but in which one switch stops them. */
 const OTHER_SETTINGS = [
@@ -20,7 +21,7 @@ const OTHER_SETTINGS = [
 export async function guardEdit(edit: FileEdit): Promise<string | undefined> {
   const part = untrackedPartAt(edit.file);
   if (part === 'set-up') return editsGate(edit.file);
-  // A snapshot that is gone is made again, but the record of a session is how its commits are found.
+  // A snapshot that is gone is made again. The records in the git folder are how an agent's commits are found.
   if (part === 'records' || (part === 'snapshot' && !edit.removes)) return editsRecords(edit.file);
   const place = part ? undefined : placeOf(edit.file);
   if (!place) return undefined;
@@ -41,7 +42,7 @@ async function guardFile(place: ProjectFile, { removes, rewrite }: FileEdit): Pr
     kind === 'shim' ||
     path === WORKFLOW_FILE ||
     INSTALLED_GATE.test(path) ||
-    path === '.git/config';
+    GIT_SETTINGS.test(path);
   if (isOwn || path === schemaAt(root)) return editsGate(path);
   if (!kind && path !== PRE_COMMIT_CONFIG && !OTHER_SETTINGS.includes(path)) return undefined;
 

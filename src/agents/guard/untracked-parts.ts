@@ -9,7 +9,7 @@ type Part = 'set-up' | 'records' | 'snapshot';
 /** Paths inside a git folder, which may be that of a linked work tree, a submodule or a bare repository. */
 const IN_GIT_FOLDER: [Part, RegExp][] = [
   ['set-up', /^(?:hooks\/harness-gate|harness-gate-(?:hooks|paths))(?:\/|$)/],
-  ['records', /^harness-gate/],
+  ['records', /^harness-gate(?!\.)/],
 ];
 
 /** The user's folder of snapshots. It is known by its name, as the agent's shell may have another temporary folder. */
@@ -24,7 +24,12 @@ export function untrackedPartAt(file: string): Part | undefined {
   if (names.some(isSnapshotStore)) return 'snapshot';
   for (let depth = 1; depth < names.length; depth++) {
     const [part] = IN_GIT_FOLDER.find(([, pattern]) => pattern.test(names.slice(depth).join('/'))) ?? [];
-    if (part && existsSync(join(names.slice(0, depth).join(sep) + sep, 'HEAD'))) return part;
+    if (part && isGitFolder(names.slice(0, depth).join(sep) + sep)) return part;
   }
   return undefined;
+}
+
+function isGitFolder(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  return has('HEAD') && (has('objects') || has('commondir'));
 }
