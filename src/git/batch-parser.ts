@@ -41,8 +41,14 @@ export function batchParser(
       header = '';
       received = 0;
       const size = Number(length);
-      if (oid && type) object = { oid, type, size, bytes: size <= limit() ? Buffer.allocUnsafe(size) : undefined };
-      else emit(undefined);
+      if (!oid || !type) emit(undefined);
+      else if (size > limit()) object = { oid, type, size, bytes: undefined };
+      else if (offset + size >= chunk.length) object = { oid, type, size, bytes: Buffer.allocUnsafe(size) };
+      else {
+        // All of it is in this chunk, so nothing has to be copied.
+        emit({ oid, type, size, bytes: chunk.subarray(offset, offset + size) });
+        offset += size + 1;
+      }
     }
   };
 }

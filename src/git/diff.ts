@@ -9,19 +9,35 @@ export interface TreeChange {
   isFile: boolean;
 }
 
-/** One process for any number of pairs of trees. */
-export async function diffTrees(
-  repo: Repository,
-  pairs: readonly (readonly [string, string])[],
-  under?: string,
-): Promise<TreeChange[][]> {
-  if (pairs.every(([before, after]) => before === after)) return pairs.map(() => []);
-  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
-  const diffs = parseDiffs(await repo.query(under ? [...args, '--', under] : args, { input }));
+export type TreePair = readonly [before: string, after: string];
+
+export const DIFF_ARGUMENTS = [
+  'diff-tree',
+  '--stdin',
+  '-r',
+  '-z',
+  '--raw',
+  '--no-renames',
+  '--no-abbrev',
+  '--ignore-submodules=none',
+];
+
+export function diffInput(pairs: readonly TreePair[]): string {
+  return pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+}
+
+export function diffsFor(pairs: readonly TreePair[], output: string): TreeChange[][] {
+  const diffs = parseDiffs(output);
   // git passes over a pair that it cannot read, and still exits 0.
   if (diffs.length !== pairs.length) throw new Error('git could not compare two commits: the clone is incomplete.');
   return diffs;
+}
+
+/** One process for any number of pairs of trees. */
+export async function diffTrees(repo: Repository, pairs: readonly TreePair[], under?: string): Promise<TreeChange[][]> {
+  if (pairs.every(([before, after]) => before === after)) return pairs.map(() => []);
+  const args = under ? [...DIFF_ARGUMENTS, '--', under] : DIFF_ARGUMENTS;
+  return diffsFor(pairs, await repo.query(args, { input: diffInput(pairs) }));
 }
 
 export async function diffTree(repo: Repository, before: string, after: string): Promise<TreeChange[]> {

@@ -12,6 +12,8 @@ export interface TreeEntry {
 
 type Listing = ReadonlyMap<string, TreeEntry>;
 
+const LARGEST_KEPT_FILE = 256 * 1024;
+
 const FORMATS = {
   sha1: { oidBytes: 20, emptyTree: '4b825dc642cb6eb9a060e54bf8d69288fbee4904' },
   sha256: { oidBytes: 32, emptyTree: '6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321' },
@@ -34,7 +36,9 @@ export class Trees {
   readonly empty: string;
   readonly #objects: ObjectStore;
   readonly #oidBytes: number;
-  readonly #listings = new Recent<Promise<Listing>>(64);
+  readonly #listings = new Recent<Promise<Listing>>(256);
+  /** A replay asks for the same workflows and manifests in commit after commit. */
+  readonly #contents = new Recent<Promise<Content>>(64);
 
   constructor(objects: ObjectStore, objectFormat: string) {
     const format = objectFormat === 'sha256' ? FORMATS.sha256 : FORMATS.sha1;
@@ -68,7 +72,9 @@ export class Trees {
 
   async content(tree: string, path: string): Promise<Content | undefined> {
     const oid = await this.oidOf(tree, path);
-    return oid ? this.#objects.read(oid) : undefined;
+    if (!oid) return undefined;
+    const small = await this.#contents.get(oid, () => this.#objects.read(oid, LARGEST_KEPT_FILE));
+    return small.bytes ? small : this.#objects.read(oid);
   }
 
   async text(tree: string, path: string): Promise<string | undefined> {

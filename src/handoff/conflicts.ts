@@ -7,12 +7,15 @@ export interface ConflictMarkers {
 }
 
 /** A line of equals signs does not count, as it also underlines a heading. */
+export const CONFLICT_MARKER = /^(?:<{7}|>{7}) \S/m;
+
 export function conflictMarkers(text: string): ConflictMarkers {
   const found = { count: 0, line: 0 };
+  if (!CONFLICT_MARKER.test(text)) return found;
   let number = 0;
   for (const line of eachLine(text)) {
     number++;
-    if (!/^(?:<{7}|>{7}) \S/.test(line)) continue;
+    if (!CONFLICT_MARKER.test(line)) continue;
     if (found.count++ === 0 || line.startsWith('<')) found.line = number;
   }
   return found;

@@ -1,11 +1,13 @@
 import { isUnfilled, withoutDates } from '../support/placeholders.ts';
-import { eachLine, normalized } from '../support/text.ts';
+import { withoutSharedLines } from '../support/shared-lines.ts';
+import { decode, eachLine, normalized } from '../support/text.ts';
 import { writtenPart } from './block.ts';
 
 /** Chinese and Japanese have no spaces, so each of their characters is a word. So is a tick or a cross. */
 const WORD_BY_ITSELF = /[\u3040-\u9fff✅❌✓✔✗☑]/g;
 /** U+FFFD stands for a letter that was saved in a legacy code page. */
 const WORDS = /[\p{L}\p{M}\p{N}\ufffd]{1,1000}|[✅❌✓✔✗☑]/gu;
+const BLOCK_NAME = ':generated -->';
 const LINES_IN_CHUNK = 10_000;
 /** How much of a text that has no new word is searched for new phrases. */
 const MOST_REUSED_WORDS = 100_000;
@@ -18,23 +20,6 @@ function* wordsOf(line: string): Generator<string> {
 /** Windows PowerShell appends UTF-16, in which a new date would look like new words. */
 function written(handoff: string): string {
   return writtenPart(handoff.replace(/^\ufffd{2}|\0/g, ''));
-}
-
-/** The two texts without the whole lines that both begin or end with, which in a log is nearly all of them. */
-function differingParts(before: string, after: string): [string, string] {
-  const shortest = Math.min(before.length, after.length);
-  let same = 0;
-  while (same < shortest && before.charCodeAt(same) === after.charCodeAt(same)) same++;
-  const start = same === 0 ? 0 : before.lastIndexOf('\n', same - 1) + 1;
-  let tail = 0;
-  while (
-    tail < shortest - start &&
-    before.charCodeAt(before.length - tail - 1) === after.charCodeAt(after.length - tail - 1)
-  )
-    tail++;
-  const lineEnd = before.indexOf('\n', before.length - tail);
-  const kept = lineEnd === -1 ? 0 : before.length - lineEnd;
-  return [before.slice(start, before.length - kept), after.slice(start, after.length - kept)];
 }
 
 /** Counts of strings, from which each can be taken as often as it was added. */
@@ -68,7 +53,7 @@ function surplusLines(text: string, other: string): string {
 
 /** True if `after` says something that `before` did not. Whitespace, wrapping, dates, order and deletions do not count. */
 export function gainsText(before: string, after: string): boolean {
-  const [earlier, later] = differingParts(written(before), written(after));
+  const [earlier, later] = [written(before), written(after)];
   const arrived = surplusLines(later, earlier);
   if (arrived === '') return false;
   const removed = surplusLines(earlier, later);
@@ -85,6 +70,16 @@ export function gainsText(before: string, after: string): boolean {
     if (words.length > 2) newLines.push(words);
   }
   return joinsWordsAnew(newLines, removed);
+}
+
+/** As `gainsText`, for files. Most of a long log is never decoded. */
+export function fileGainsText(before: readonly Buffer[], after: Buffer): boolean {
+  const [only, ...others] = before;
+  // The generated block is found by its markers, which two versions share.
+  if (!only || others.length > 0 || [only, after].some((bytes) => bytes.includes(BLOCK_NAME)))
+    return gainsText(before.map(decode).join('\n'), decode(after));
+  const [removed, arrived] = withoutSharedLines(only, after);
+  return gainsText(decode(removed), decode(arrived));
 }
 
 /** A long handoff may be replaced by a short one that has no new word. Cutting words out joins only one new pair. */

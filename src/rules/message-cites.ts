@@ -1,7 +1,15 @@
-import { citationOf, describeFeature, titleOf } from '../features/feature.ts';
+import { citationOf, describeFeature, type Feature, titleOf } from '../features/feature.ts';
 import { nextFeature } from '../features/select.ts';
 import { clip, shellWord } from '../support/text.ts';
 import type { Rule } from './rule.ts';
+
+const examples = new WeakMap<readonly Feature[], Feature | undefined>();
+
+/** Worked out once for each version of the list, as an audit may meet thousands of uncited commits. */
+function exampleIn(features: readonly Feature[]): Feature | undefined {
+  if (!examples.has(features)) examples.set(features, nextFeature(features) ?? features[0]);
+  return examples.get(features);
+}
 
 export const messageCites: Rule = {
   level: 'error',
@@ -30,7 +38,7 @@ export const messageCites: Rule = {
       }));
     }
     if (citations.citesAny()) return [];
-    const example = nextFeature(features.after) ?? features.after[0];
+    const example = exampleIn(features.after);
     return [
       {
         message: 'The commit message cites no feature of the list.',

@@ -5,6 +5,11 @@ export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
+/** For patterns that look only for ASCII: one character for each byte, which is twenty times as fast as `decode`. */
+export function asciiOf(bytes: Buffer): string {
+  return bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+}
+
 /** Normalising takes quadratic time over a run of combining marks, so a run that no language has is broken up. */
 export function normalized(text: string, form: 'NFC' | 'NFKC' = 'NFC'): string {
   return (text.length > 500 ? text.replace(/[\p{M}\uff9e\uff9f]{30}/gu, '$&\u034f') : text).normalize(form);

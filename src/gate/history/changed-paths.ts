@@ -1,6 +1,5 @@
 // The paths that a commit changes. For a merge: those where it differs from the three-way result.
-import { diffTrees, type TreeChange } from '../../git/diff.ts';
-import type { Repository } from '../../git/repository.ts';
+import type { TreeChange } from '../../git/diff.ts';
 import { groupBy, isDefined, unique } from '../../support/collections.ts';
 import { nameOf } from '../../support/paths.ts';
 import { threeWay } from '../../support/three-way.ts';
@@ -21,17 +20,9 @@ export function plainChanges(changes: readonly TreeChange[]): ChangedPath[] {
   );
 }
 
-export async function mergeChanges(
-  repo: Repository,
-  bases: string[],
-  sides: string[],
-  tree: string,
-): Promise<ChangedPath[]> {
-  const diffs = await diffTrees(
-    repo,
-    [...bases, ...sides].map((other) => [other, tree]),
-  );
-  const byPath = diffs.map((diff) => new Map(diff.map((change) => [change.path, change])));
+/** Takes the diffs from each of a merge's bases, and from each of its sides, to its result. */
+export function mergeChanges(bases: readonly TreeChange[][], sides: readonly TreeChange[][]): ChangedPath[] {
+  const byPath = [...bases, ...sides].map((diff) => new Map(diff.map((change) => [change.path, change])));
   const touched = new Map(byPath.slice(bases.length).flatMap((changes) => [...changes]));
   const changed = [...touched.values()].flatMap(({ path, after, isFile }): ChangedPath[] => {
     const versions = byPath.map((changes) => (changes.has(path) ? changes.get(path)?.before : after));

@@ -1,6 +1,6 @@
 // What the gate knows about a tree: its policy and its lists.
 
-import { LIST_PLACES } from '../../features/discover.ts';
+import { LIST_PLACES, listRank } from '../../features/discover.ts';
 import type { Feature } from '../../features/feature.ts';
 import type { FeatureList } from '../../features/read.ts';
 import { readCommit } from '../../git/commits.ts';
@@ -72,7 +72,7 @@ export class States {
 
   /** The state of `tree`, which differs from its parent's by `changes`. `imposed` stands in for the tree's own policy. */
   async next(parent: TreeState, tree: string, changes: readonly TreeChange[], imposed?: Policy): Promise<TreeState> {
-    const relevant = changes.filter(({ path }) => /\.json$/i.test(path) || this.#isListPath(parent, path));
+    const relevant = changes.filter(({ path }) => this.#concernsLists(parent, path));
     const reshaped = relevant.some(
       ({ path, before, after, isFile }) => path === CONFIG_FILE || !before || !after || !isFile,
     );
@@ -102,8 +102,12 @@ export class States {
     return this.#chosenList ? [this.#chosenList] : policy.lists;
   }
 
-  #isListPath({ lists, missing }: TreeState, path: string): boolean {
-    return missing.includes(path) || lists.some((list) => list.path === path);
+  #concernsLists({ lists, missing }: TreeState, path: string): boolean {
+    if (path === CONFIG_FILE || missing.includes(path)) return true;
+    return (
+      lists.some((list) => list.path === path || list.named === path) ||
+      (/\.json$/i.test(path) && listRank(path) !== undefined)
+    );
   }
 
   async #read(parent: TreeState, tree: string, changes: readonly TreeChange[], imposed?: Policy): Promise<TreeState> {

@@ -1,6 +1,7 @@
 // A commit, or staged tree, with the state of its parents and the paths that changed.
 import { mergeBases, treeOf } from '../../git/commits.ts';
-import { diffTree, type TreeChange } from '../../git/diff.ts';
+import { diffTree, diffTrees, type TreeChange, type TreePair } from '../../git/diff.ts';
+import { unique } from '../../support/collections.ts';
 import { type ChangedPath, mergeChanges, plainChanges } from './changed-paths.ts';
 import type { Gate } from './context.ts';
 import type { TreeState } from './states.ts';
@@ -27,7 +28,18 @@ export interface Transition {
   paths: ChangedPath[];
 }
 
-export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?: TreeChange[]): Promise<Transition> {
+/** What a replay can tell without starting git again for each commit. */
+export interface Shortcuts {
+  /** Against the first parent. */
+  diff: TreeChange[];
+  diffs(pairs: readonly TreePair[]): Promise<TreeChange[][]>;
+  mergeBases(commits: readonly string[]): string[] | undefined;
+}
+
+const holdsNothing = ({ lists, policy, configProblem }: TreeState): boolean =>
+  lists.length === 0 && !policy.config && !configProblem;
+
+export async function transitionOf(gate: Gate, candidate: Candidate, shortcuts?: Shortcuts): Promise<Transition> {
   const { repo, states } = gate;
   const statesAt = async (commits: readonly string[]): Promise<Transition['parents']> => {
     const found: TreeState[] = [];
@@ -37,7 +49,7 @@ export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?:
   const firstDiff = async ([parent]: string[]): Promise<TreeChange[]> =>
     diffTree(repo, await treeOf(repo, parent), candidate.tree);
   const [diff, [ours, ...others]] = await Promise.all([
-    knownDiff ?? firstDiff(candidate.parents),
+    shortcuts?.diff ?? firstDiff(candidate.parents),
     statesAt(candidate.parents),
   ]);
   const state = await states.next(ours, candidate.tree, diff);
@@ -49,16 +61,14 @@ export async function transitionOf(gate: Gate, candidate: Candidate, knownDiff?:
     parents.push(side);
     merged.push(candidate.parents[index + 1] as string);
   }
-  if (parents.length === 1) return { candidate, parents, bases: [], state, diff, paths: plainChanges(diff) };
+  // Where there is no list and no config, there is nothing to judge that a merge's bases could change.
+  if (parents.length === 1 || [state, ...parents].every(holdsNothing))
+    return { candidate, parents, bases: [], state, diff, paths: plainChanges(diff) };
 
-  const bases = await statesAt(await mergeBases(repo, merged));
-  const trees = (of: readonly TreeState[]): string[] => of.map(({ tree }) => tree);
-  return {
-    candidate,
-    parents,
-    bases,
-    state,
-    diff,
-    paths: await mergeChanges(repo, trees(bases), trees(parents), candidate.tree),
-  };
+  const bases = await statesAt(shortcuts?.mergeBases(merged) ?? (await mergeBases(repo, merged)));
+  const trees = unique([...bases, ...parents].map(({ tree }) => tree)).filter((tree) => tree !== ours.tree);
+  const pairs = trees.map((tree): TreePair => [tree, candidate.tree]);
+  const diffs = await (shortcuts ? shortcuts.diffs(pairs) : diffTrees(repo, pairs));
+  const diffFrom = ({ tree }: TreeState): TreeChange[] => diffs[trees.indexOf(tree)] ?? diff;
+  return { candidate, parents, bases, state, diff, paths: mergeChanges(bases.map(diffFrom), parents.map(diffFrom)) };
 }

@@ -17,11 +17,16 @@ export class FileScanner {
   }
 
   /** Empty for a binary or very large file, and undefined for one that the clone lacks. */
-  async text(path: string, oid: string): Promise<string | undefined> {
+  async bytes(path: string, oid: string): Promise<Buffer | undefined> {
     const { objects } = this.#repo;
     const object = await objects[this.#mayLackFiles ? 'readIfThere' : 'read'](oid, LARGEST_SCANNED_FILE);
-    if (object) return !object.bytes || object.bytes.includes(0) ? '' : decode(object.bytes);
+    if (object) return !object.bytes || object.bytes.includes(0) ? Buffer.alloc(0) : object.bytes;
     this.missing.add(path);
     return undefined;
+  }
+
+  async text(path: string, oid: string): Promise<string | undefined> {
+    const bytes = await this.bytes(path, oid);
+    return bytes && decode(bytes);
   }
 }

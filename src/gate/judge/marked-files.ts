@@ -2,13 +2,22 @@
 
 import type { Change, Rule } from '../../rules/rule.ts';
 import { isDefined } from '../../support/collections.ts';
+import { asciiOf, decode } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 import type { FileScanner } from './file-scanner.ts';
 
 const FILES_AT_ONCE = 64;
 
 const VENDORED = /(?:^|\/)(?:node_modules|vendor|third_party|site-packages)\//;
-const NOT_SOURCE = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|tgz|jar|woff2?|ttf|mp[34]|wasm|bin|min\.js|map)$/i;
+/** Media, archives, compiled code and tools' output. Reading them would take most of an audit's time. */
+const NOT_SOURCE = new RegExp(
+  `\\.(?:${[
+    'png|jpe?g|gif|webp|avif|bmp|ico|psd|mp[34]|m4a|wav|ogg|flac|webm|mov|glb|woff2?|[to]tf|eot|pdf|docx|xlsx|pptx',
+    'zip|gz|tgz|jar|wasm|bin|exe|dll|so|dylib|class|pyc|sqlite3?|parquet|onnx',
+    'min\\.js|map|log|tsbuildinfo',
+  ].join('|')})$`,
+  'i',
+);
 
 export function isOwnFile(path: string): boolean {
   return !VENDORED.test(path);
@@ -32,11 +41,12 @@ export async function markedFiles(
   }: ChangedPath): Promise<Change['markedFiles'][number] | undefined> => {
     const earlier = move?.before ?? before;
     if (earlier.includes(after)) return undefined;
-    const text = (await scanner.text(path, after)) ?? '';
-    if (!rules.some((rule) => rule.marker?.(path)?.test(text))) return undefined;
+    const bytes = await scanner.bytes(path, after);
+    const ascii = bytes ? asciiOf(bytes) : '';
+    if (!bytes || !rules.some((rule) => rule.marker?.(path)?.test(ascii))) return undefined;
     const texts = await Promise.all(earlier.map((oid) => scanner.text(path, oid)));
     // Without the earlier text, nobody can say that this change added the line.
-    return texts.every(isDefined) ? { path, after: text, before: texts.join('\n') } : undefined;
+    return texts.every(isDefined) ? { path, after: decode(bytes), before: texts.join('\n') } : undefined;
   };
   const files = rules.length > 0 ? changes.filter(isScanned) : [];
   const marked: Change['markedFiles'] = [];
