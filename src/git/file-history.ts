@@ -28,11 +28,3 @@ export async function recentlyAdded(repo: Repository, folder: string, commits: n
   const args = [...NAMES_LOG, `-${commits}`, '-z', '--format=', '--diff-filter=A'];
   return records(await repo.query([...args, 'HEAD', '--', folder]), '\0');
 }
-
-/** The paths of the commits that were made after `base` and not before `time`, in seconds since 1970. */
-export async function pathsCommittedSince(repo: Repository, base: string | undefined, time: number): Promise<string[]> {
-  const selection = [`--max-age=${time}`, '--no-merges', '--ignore-missing', 'HEAD', ...(base ? [`^${base}`] : [])];
-  const input = await repo.query(['rev-list', ...selection, '--']);
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--root', '--no-commit-id', '--name-only'];
-  return input ? records(await repo.query(args, { input }), '\0') : [];
-}

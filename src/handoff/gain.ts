@@ -1,13 +1,12 @@
 import { isUnfilled, withoutDates } from '../support/placeholders.ts';
 import { withoutSharedLines } from '../support/shared-lines.ts';
 import { decode, eachLine, normalized } from '../support/text.ts';
-import { writtenPart } from './block.ts';
+import { BLOCK_START, writtenPart } from './block.ts';
 
 /** Chinese and Japanese have no spaces, so each of their characters is a word. So is a tick or a cross. */
 const WORD_BY_ITSELF = /[\u3040-\u9fff✅❌✓✔✗☑]/g;
 /** U+FFFD stands for a letter that was saved in a legacy code page. */
 const WORDS = /[\p{L}\p{M}\p{N}\ufffd]{1,1000}|[✅❌✓✔✗☑]/gu;
-const BLOCK_NAME = ':generated -->';
 const LINES_IN_CHUNK = 10_000;
 /** How much of a text that has no new word is searched for new phrases. */
 const MOST_REUSED_WORDS = 100_000;
@@ -76,7 +75,7 @@ export function gainsText(before: string, after: string): boolean {
 export function fileGainsText(before: readonly Buffer[], after: Buffer): boolean {
   const [only, ...others] = before;
   // The generated block is found by its markers, which two versions share.
-  if (!only || others.length > 0 || [only, after].some((bytes) => bytes.includes(BLOCK_NAME)))
+  if (!only || others.length > 0 || [only, after].some((bytes) => bytes.includes(BLOCK_START)))
     return gainsText(before.map(decode).join('\n'), decode(after));
   const [removed, arrived] = withoutSharedLines(only, after);
   return gainsText(decode(removed), decode(arrived));
