@@ -122,7 +122,3 @@ export async function ignored(repo: Repository): Promise<string[]> {
 export async function visibleFiles(repo: Repository): Promise<string[]> {
   return records(await repo.query(['ls-files', '-z', '--cached', '--others', '--exclude-standard']), '\0');
 }
-
-export async function hooksFolder(repo: Repository): Promise<string> {
-  return (await repo.query(['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])).trim();
-}

@@ -4,10 +4,12 @@ import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 
-let folder: string | undefined;
+/** By temporary folder. */
+const stores = new Map<string, string>();
 
 export function storeFolder(): string {
-  folder ??= openStore();
+  const folder = stores.get(tmpdir()) ?? openStore();
+  stores.set(tmpdir(), folder);
   return folder;
 }
 

@@ -1,249 +1,213 @@
-// Keeps a snapshot's copies of dependencies equal to the real ones. They are true copies, never links, so nothing that
-// a command does to them reaches the real files.
+// Keeps a snapshot's copies of dependencies equal to the real ones.
 //
 // For each folder it records a signature of the real files and one of the copies. Only a folder where either has
 // changed is copied again, which also mends whatever a command, a kill or a cleaner of temporary files did.
 import { createHash } from 'node:crypto';
-import {
-  constants,
-  type Dirent,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { copyFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
-import { entriesOf, isCache, isEnvFile, isOutOfReach, signatureOf } from '../installs.ts';
+import { lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { entriesOf, signatureOf } from '../installs.ts';
 import { remove, storeFolder } from '../store.ts';
-import { isWithin, type Layout, type Loan, realPathOf } from './layout.ts';
-import { isManifest, packageAround, pathsNamedBy } from './outside.ts';
+import { inParallel, type Link, placeFile, placeLink } from './copy-files.ts';
+import type { Layout, Loan } from './layout.ts';
+import { isToolCache, isWorthLending, lendLink, lendNamedBy } from './lender.ts';
+import { isManifest } from './outside.ts';
+import { TICK_MS, touchedSince } from './touched.ts';
 
-type Signatures = [real: string, copy: string];
-
-/** One folder to copy again, without its subfolders. A loan of a single file is its own only file. */
-interface Batch {
-  key: string;
+/** A folder, without what is in its subfolders. A loan of a single file has one of these too. */
+interface Entry {
   real: string;
-  files: Loan[];
-  links: { to: string; target: string; isFolder: boolean }[];
+  copy: string;
+  /** The inodes of the real folder and its copy. A folder that is moved into place brings files that look old. */
+  identity: string;
+  folders: string[];
+  /** It has a link or a manifest that may lead to another loan, so it is read on every run. */
+  leadsOut: boolean;
 }
 
-/** Files in which installers write absolute paths: launchers, their own records, and Python's editable installs. */
-const NAMES_PATHS =
-  /[\\/](?:(?:\.bin|bin|Scripts)[\\/][^\\/]+|node_modules[\\/]\.[^\\/]+|[^\\/]+\.(?:pth|egg-link)|_[^\\/]*editable[^\\/]*\.py|site-packages[\\/]_[^\\/]+\.py|direct_url\.json)$/;
-const MOST_REWRITTEN_BYTES = 4 * 1024 * 1024;
-const WORKERS = 8;
+interface Ledger {
+  /** When the real files were last compared, and when their copies were last right. */
+  comparedAt: number;
+  copiedAt: number;
+  /** By the path of the copy. */
+  entries: Record<string, Entry>;
+}
+
+interface Batch {
+  to: string;
+  entry: Entry;
+  files: Loan[];
+  links: Link[];
+}
+
+/** What is known about a folder before it is read. */
+interface Visit extends Loan {
+  loan: Loan;
+  /** The folders that have changed, real or copied. Undefined: any may have. */
+  touched: ReadonlySet<string> | undefined;
+  /** Its parent has changed, so it may have been removed or replaced. */
+  mayBeAnother: boolean;
+}
 
 export class Copies {
   readonly #layout: Layout;
-  readonly #recordFile: string;
-  readonly #recorded: Record<string, Signatures>;
-  /** By copied folder or single file. */
-  readonly #current = new Map<string, Signatures>();
+  readonly #records: string;
+  readonly #last: Ledger;
+  readonly #entries = new Map<string, Entry>();
   readonly #stale: Batch[] = [];
-  readonly #projects = new Set<Loan>();
+  #copiedAt = 0;
 
-  constructor(layout: Layout, recordFile: string) {
+  /** `records` is a folder for its own files. */
+  constructor(layout: Layout, records: string) {
     this.#layout = layout;
-    this.#recordFile = recordFile;
-    this.#recorded = readRecord(recordFile);
+    this.#records = records;
+    this.#last = readLedger(join(records, 'copies.json'));
   }
 
-  /** Lends installed dependencies. A link to them becomes a copy of what it leads to. */
-  lend(path: string): void {
-    const loan = { from: realPathOf(path), to: this.#layout.placeOf(path) };
-    if (existsSync(path) && !this.#isLent(loan.to) && this.#layout.makeFolder(dirname(loan.to)))
-      this.#layout.loans.push(loan);
-  }
-
-  /** Lends the packages outside the work tree that a manifest names. */
-  lendNamedBy(file: string, realFolder: string): void {
-    for (const path of pathsNamedBy(file, realFolder))
-      if (!isWithin(this.#layout.project.from, path)) this.#lendPackage(path);
-  }
-
-  /** Returns whether anything had to be copied. */
-  async update(signal: AbortSignal): Promise<boolean> {
+  async update(signal: AbortSignal): Promise<void> {
+    const comparedAt = Date.now();
+    const { loans } = this.#layout;
     // The list grows while it is walked, as links and manifests lead to further packages.
-    for (const loan of this.#layout.loans) {
-      if (statSync(loan.from).isDirectory()) this.#compareFolder(loan, loan.from, loan.to, this.#projects.has(loan));
-      else this.#compareFile(loan);
+    for (let done = 0; done < loans.length; ) {
+      const round = loans.slice(done);
+      done = loans.length;
+      await this.#compare(round);
     }
-    const batches = this.#stale.values();
-    const work = async (): Promise<void> => {
-      for (const batch of batches) if (!signal.aborted) await this.#copy(batch);
-    };
-    // Every worker must have stopped before anyone clears up after an error.
-    for (const result of await Promise.allSettled(Array.from({ length: WORKERS }, work)))
-      if (result.status === 'rejected') throw result.reason;
-    signal.throwIfAborted();
-    if (this.#stale.length === 0) return false;
-    writeFileSync(this.#recordFile, JSON.stringify(Object.fromEntries(this.#current)));
-    return true;
+
+    await inParallel(this.#stale, signal, async ({ to, entry, files, links }) => {
+      if (entry.identity) remove(join(to, '__pycache__'));
+      links.forEach(placeLink);
+      for (const file of files) await placeFile(file, this.#layout);
+      entry.copy = signatureOfCopy(to);
+    });
+    // After this pause, the next run does not take these writes for a command's.
+    if (this.#stale.length > 0) await sleep(TICK_MS);
+    this.#copiedAt = Date.now();
+    const ledger: Ledger = { comparedAt, copiedAt: this.#copiedAt, entries: Object.fromEntries(this.#entries) };
+    writeFileSync(join(this.#records, 'copies.json'), JSON.stringify(ledger));
   }
 
   /** Whether a command has written to the copies since the last call, as a code generator does. */
-  haveChanged(): boolean {
+  async haveChanged(): Promise<boolean> {
+    const tops = this.#layout.loans.map(({ to }) => to);
+    const touched = await touchedSince(tops, this.#copiedAt, join(this.#records, 'copied'));
     let changed = false;
-    for (const [key, [real, copy]] of this.#current) {
-      const now = signatureOfCopy(key);
-      changed ||= now !== copy;
-      this.#current.set(key, [real, now]);
+    for (const [path, entry] of this.#entries) {
+      if (touched && !touched.has(path)) continue;
+      const before = entry.copy;
+      entry.copy = signatureOfCopy(path);
+      changed ||= entry.copy !== before;
     }
     return changed;
   }
 
-  #isLent(copy: string): boolean {
-    return this.#layout.loans.some(({ to }) => isWithin(to, copy));
-  }
-
-  #lendPackage(path: string): void {
-    const whole = packageAround(path, this.#layout.project.from);
-    if (whole === undefined) return;
-    const count = this.#layout.loans.length;
-    this.lend(whole);
-    const loan = this.#layout.loans[count];
-    if (loan && basename(whole) !== 'node_modules') this.#projects.add(loan);
+  async #compare(loans: readonly Loan[]): Promise<void> {
+    const { comparedAt, copiedAt, entries } = this.#last;
+    const known = loans.filter(({ to }) => entries[to]?.identity);
+    const [real, copied] = await Promise.all([
+      touchedSince(known.map(({ from }) => from), comparedAt, join(this.#records, 'compared')),
+      touchedSince(known.map(({ to }) => to), copiedAt, join(this.#records, 'copied')),
+    ]);
+    const touched = real && copied && new Set([...real, ...copied]);
+    for (const loan of loans) {
+      if (!statSync(loan.from).isDirectory()) this.#compareFile(loan);
+      else this.#compareFolder({ ...loan, loan, touched: known.includes(loan) ? touched : undefined, mayBeAnother: true });
+    }
   }
 
   #compareFile(loan: Loan): void {
-    if (isManifest(basename(loan.from))) this.lendNamedBy(loan.from, dirname(loan.from));
-    this.#note({ key: loan.to, real: signatureOf(loan.from), files: [loan], links: [] }, signatureOfCopy(loan.to));
+    const { from, to } = loan;
+    if (isManifest(basename(from))) lendNamedBy(this.#layout, from, dirname(from));
+    const entry = { real: signatureOf(from), copy: signatureOfCopy(to), identity: '', folders: [], leadsOut: false };
+    this.#note({ to, entry, files: [loan], links: [] });
   }
 
-  /** `isProject`: the folder is part of another project's own files, and not of something installed. */
-  #compareFolder(loan: Loan, from: string, to: string, isProject: boolean): void {
-    if (this.#current.has(to) || from === storeFolder()) return;
-    if (!lstatSync(to, { throwIfNoEntry: false })?.isDirectory()) {
-      remove(to);
-      mkdirSync(to);
+  #compareFolder(visit: Visit): void {
+    const { from, to, loan, isProject } = visit;
+    if (this.#entries.has(to) || from === storeFolder()) return;
+    const last = this.#last.entries[to];
+    const isSurelySame = last && visit.touched && !visit.mayBeAnother;
+    const isNew = !isSurelySame && makeFolderAt(to);
+    const identity = isSurelySame ? last.identity : identityOf(visit);
+    const touched = !isNew && identity === last?.identity ? visit.touched : undefined;
+    const isAsBefore = last && touched && !last.leadsOut && !touched.has(from) && !touched.has(to);
+    if (isAsBefore) this.#entries.set(to, last);
+    else this.#note(this.#read(visit, identity));
+
+    for (const name of this.#entries.get(to)?.folders ?? []) {
+      const inside = { from: from + sep + name, to: to + sep + name, isProject: isProject && name !== 'node_modules' };
+      this.#compareFolder({ ...inside, loan, touched, mayBeAnother: !isAsBefore });
     }
-    const entries = entriesOf(from).filter((entry) => isWorthLending(from, entry, isProject));
-    const batch: Batch = { key: to, real: '', files: [], links: [] };
+  }
+
+  /** It also removes from the copy what the real folder does not have. */
+  #read({ from, to, loan, isProject = false }: Visit, identity: string): Batch {
+    const entry: Entry = { real: '', copy: '', identity, folders: [], leadsOut: false };
+    const batch: Batch = { to, entry, files: [], links: [] };
+    const wanted = entriesOf(from).filter((found) => isWorthLending(from, found, isProject));
     let listing = '';
-    for (const entry of entries) {
-      const [real, copy] = [from + sep + entry.name, to + sep + entry.name];
-      if (entry.isFile()) {
-        batch.files.push({ from: real, to: copy });
-        listing += `${entry.name}/${signatureOf(real)}/`;
-        if (isProject && isManifest(entry.name)) this.lendNamedBy(real, from);
-      } else if (entry.isSymbolicLink()) {
-        const target = this.#targetOf(loan, real);
-        batch.links.push({ to: copy, target, isFolder: process.platform === 'win32' && isFolder(real) });
-        listing += `${entry.name}/${target}/`;
-      } else listing += `${entry.name}/`;
-    }
-
-    const wanted = new Set(entries.map(({ name }) => name));
-    const present = entriesOf(to).filter(({ name }) => {
-      // Python checks these against their sources, and compiling them again for each run would be slow.
-      if (wanted.has(name) || name === '__pycache__') return true;
-      remove(to + sep + name);
-      return false;
-    });
-    this.#note({ ...batch, real: hash(listing) }, signatureOfFolder(to, present));
-    for (const entry of entries) {
-      if (!entry.isDirectory()) continue;
-      const { name } = entry;
-      this.#compareFolder(loan, from + sep + name, to + sep + name, isProject && name !== 'node_modules');
-    }
-  }
-
-  #note(batch: Batch, copy: string): void {
-    const recorded = this.#recorded[batch.key];
-    this.#current.set(batch.key, [batch.real, copy]);
-    if (recorded?.[0] !== batch.real || recorded[1] !== copy) this.#stale.push(batch);
-  }
-
-  /** Where the copy of a link must point. Only a link to something that is no package, such as Python, stays real. */
-  #targetOf(loan: Loan, link: string): string {
-    const written = readlinkSync(link);
-    const target = resolve(dirname(link), written);
-    if (!isAbsolute(written) && isWithin(loan.from, target)) return written;
-    const layout = this.#layout;
-    const real = realPathOf(target);
-    const isInstalled = real.includes(`${sep}node_modules${sep}`);
-    const known = layout.copyOf(target, isInstalled ? 'nothing' : 'main work tree');
-    if (known === undefined) this.#lendPackage(real);
-    return known ?? layout.copyOf(real) ?? target;
-  }
-
-  async #copy({ key, real, files, links }: Batch): Promise<void> {
-    if (files[0]?.to !== key) remove(`${key}${sep}__pycache__`);
-    for (const { to, target, isFolder } of links) {
-      remove(to);
-      // Windows lets anyone make a junction, but only to a folder. Other systems ignore the type.
-      symlinkSync(target, to, isFolder ? 'junction' : 'file');
-    }
-    for (const { from, to } of files) {
-      // Writing over the old copy could write through a link that a command put in its place.
-      remove(to);
-      try {
-        await copyFile(from, to, constants.COPYFILE_FICLONE);
-      } catch (error) {
-        // What cannot be read, or has just been uninstalled, is missing for commands in the work tree too.
-        if (isOutOfReach(error)) continue;
-        throw error;
+    for (const found of wanted) {
+      const { name } = found;
+      const paths = { from: from + sep + name, to: to + sep + name };
+      listing += `/${name}/`;
+      if (found.isDirectory()) entry.folders.push(name);
+      else if (found.isSymbolicLink()) {
+        const link = lendLink(this.#layout, loan, paths);
+        batch.links.push(link);
+        listing += link.target;
+        entry.leadsOut ||= link.leadsOut;
+      } else if (found.isFile()) {
+        batch.files.push(paths);
+        listing += signatureOf(paths.from);
+        if (!isProject || !isManifest(name)) continue;
+        lendNamedBy(this.#layout, paths.from, from);
+        entry.leadsOut = true;
       }
-      if (NAMES_PATHS.test(to)) this.#repoint(to);
     }
-    this.#current.set(key, [real, signatureOfCopy(key)]);
+
+    // Python checks compiled files against their sources, and compiling them again for each run would be slow.
+    const kept = new Set([...wanted.map(({ name }) => name), '__pycache__']);
+    for (const { name } of entriesOf(to)) if (!kept.has(name)) remove(to + sep + name);
+    entry.real = hash(listing);
+    entry.copy = signatureOfCopy(to);
+    return batch;
   }
 
-  #repoint(file: string): void {
-    const { size, mode } = statSync(file);
-    if (size > MOST_REWRITTEN_BYTES) return;
-    const bytes = readFileSync(file);
-    const text = bytes.toString();
-    const rewritten = bytes.includes(0) ? text : this.#layout.rewrite(text);
-    if (rewritten === text) return;
-    // The copy may be read-only.
-    remove(file);
-    writeFileSync(file, rewritten, { mode });
+  #note(batch: Batch): void {
+    const { to, entry } = batch;
+    const last = this.#last.entries[to];
+    this.#entries.set(to, entry);
+    if (last?.real !== entry.real || last.copy !== entry.copy) this.#stale.push(batch);
   }
 }
 
-function readRecord(file: string): Record<string, Signatures> {
+function readLedger(file: string): Ledger {
   try {
     return JSON.parse(readFileSync(file, 'utf8'));
   } catch {
     // There is none yet, or a kill cut it short. Everything is then copied.
-    return {};
+    return { comparedAt: 0, copiedAt: 0, entries: {} };
   }
 }
 
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+/** Returns whether it had to. */
+function makeFolderAt(path: string): boolean {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return false;
+  remove(path);
+  mkdirSync(path);
+  return true;
 }
 
-/** Inside a package, a folder with the name of a cache may be part of it. */
-function isToolCache(folder: string, name: string): boolean {
-  return name === '__pycache__' || (folder.endsWith(`${sep}node_modules`) && isCache(name));
-}
-
-function isWorthLending(folder: string, entry: Dirent, isProject: boolean): boolean {
-  const { name } = entry;
-  if (isToolCache(folder, name)) return false;
-  if (!isProject) return true;
-  const isTaggedCache = entry.isDirectory() && existsSync(`${folder}${sep}${name}${sep}CACHEDIR.TAG`);
-  return name !== '.git' && !isEnvFile(name) && !isCache(name) && !isTaggedCache;
+function identityOf({ from, to }: Loan): string {
+  return [from, to].map((path) => lstatSync(path, { throwIfNoEntry: false })?.ino).join();
 }
 
 function signatureOfCopy(path: string): string {
-  const isFile = !lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
-  return isFile ? signatureOf(path) : signatureOfFolder(path, entriesOf(path));
-}
-
-function signatureOfFolder(folder: string, entries: readonly Dirent[]): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return signatureOf(path);
   let listing = '';
-  for (const entry of entries) {
-    if (isToolCache(folder, entry.name)) continue;
-    listing += `${entry.name}/${entry.isDirectory() ? '' : signatureOf(folder + sep + entry.name)}/`;
+  for (const entry of entriesOf(path)) {
+    if (isToolCache(path, entry.name)) continue;
+    listing += `/${entry.name}/${entry.isDirectory() ? '' : signatureOf(path + sep + entry.name)}`;
   }
   return hash(listing);
 }

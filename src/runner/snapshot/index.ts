@@ -17,6 +17,7 @@ import { retire } from './folders.ts';
 import { isWithin, Layout, type Loan } from './layout.ts';
 import { type Lease, takeLease } from './lease.ts';
 import { findLeftovers, type Leftovers, removeLeftovers } from './leftovers.ts';
+import { lend, lendNamedBy } from './lender.ts';
 import { isManifest } from './outside.ts';
 import { activeEnvironment, isPythonProjectFile, withImportsRedirected } from './python.ts';
 import { lendBriefly } from './short-loans.ts';
@@ -80,7 +81,7 @@ class Snapshot implements Site {
     this.#lease = lease;
     this.#side = side;
     this.#layout = new Layout(side, repo.root, mainWorkTree(repo));
-    this.#copies = new Copies(this.#layout, join(`${side}.records`, 'copies.json'));
+    this.#copies = new Copies(this.#layout, `${side}.records`);
     this.cwd = this.#layout.project.to;
     this.forcedBy = occasion.forcedBy;
   }
@@ -118,11 +119,14 @@ class Snapshot implements Site {
   }
 
   async settle(): Promise<Effects> {
-    const states = Promise.all(this.#sources.map(stateOf));
-    // Looking through every dependency again takes time, and only proof needs to know.
-    const mayHaveGenerated = !this.#target.isolated || this.#copies.haveChanged();
+    const { isolated } = this.#target;
+    const [states, hasGenerated] = await Promise.all([
+      Promise.all(this.#sources.map(stateOf)),
+      // Looking through every dependency again takes time, and only proof needs to know.
+      isolated && this.#copies.haveChanged(),
+    ]);
     const changed: string[] = [];
-    for (const [index, now] of (await states).entries()) {
+    for (const [index, now] of states.entries()) {
       const source = this.#sources[index] as Source;
       // A file that was committed with the wrong line ends differs as soon as it is checked out.
       const own = surplus(now.changed, source.state.changed);
@@ -136,8 +140,8 @@ class Snapshot implements Site {
     const { files, built } = this.#findLeftovers();
     const left = [...files].filter(([path, signature]) => this.#leftovers.get(path) !== signature);
     this.#leftovers = files;
-    const builds = left.some(([path]) => built.has(path)) || (mayHaveGenerated && this.#target.isolated === true);
-    return { changed, builds, left: mayHaveGenerated ? 'unknown' : Object.fromEntries(left) };
+    const builds = left.some(([path]) => built.has(path)) || hasGenerated === true;
+    return { changed, builds, left: isolated && !hasGenerated ? Object.fromEntries(left) : 'unknown' };
   }
 
   async lacks(): Promise<string[]> {
@@ -159,14 +163,14 @@ class Snapshot implements Site {
 
   async #lendDependencies(absent: readonly string[], environment: string | undefined): Promise<void> {
     const { root } = this.#repo;
-    const copies = this.#copies;
-    for (const path of installsAmong(root, absent)) copies.lend(path);
-    for (const path of [nearestModules(root), environment]) if (path && !isWithin(root, path)) copies.lend(path);
+    const layout = this.#layout;
+    for (const path of installsAmong(root, absent)) lend(layout, path);
+    for (const path of [nearestModules(root), environment]) if (path && !isWithin(root, path)) lend(layout, path);
     for (const { repo, folder, state } of this.#sources) {
       for (const { path } of state.files)
-        if (isManifest(nameOf(path))) copies.lendNamedBy(join(folder, path), dirname(join(repo.root, path)));
+        if (isManifest(nameOf(path))) lendNamedBy(layout, join(folder, path), dirname(join(repo.root, path)));
     }
-    await copies.update(this.#occasion.signal);
+    await this.#copies.update(this.#occasion.signal);
   }
 
   #clearLeftovers(): void {

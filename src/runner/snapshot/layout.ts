@@ -7,6 +7,8 @@ import { dirname, isAbsolute, join, sep } from 'node:path';
 export interface Loan {
   from: string;
   to: string;
+  /** It is another project, with a git folder, secrets and build output of its own that are not to be copied. */
+  isProject?: boolean;
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -8,7 +8,7 @@ import { remove } from '../store.ts';
 export interface Leftovers {
   /** By path, the signature of all that a later command could read. An empty folder's is `FOLDER`. */
   files: Map<string, string>;
-  /** Those of the files that are neither reports nor part of Cargo's target folder. */
+  /** Those of the files that are not reports. */
   built: Set<string>;
   /** The build caches that are kept from run to run. */
   caches: string[];
@@ -23,6 +23,8 @@ const REPORT =
  * one that was built from other source. Cargo links them back without compiling.
  */
 const CARGO_PROFILE = { mark: '.cargo-lock', kept: ['.fingerprint', 'build', 'deps', 'incremental'] };
+/** What else Cargo leaves even where it finishes no program. */
+const CARGO_RECORDS = /[\\/](?:\.cargo-\w*-?lock|\.rustdoc_fingerprint\.json|target[\\/]nextest)$/;
 const CARGO_MARKS = ['CACHEDIR.TAG', '.rustc_info.json'];
 
 export function isReport(name: string): boolean {
@@ -35,6 +37,7 @@ export function findLeftovers(paths: readonly string[], lent: ReadonlySet<string
   const visit = (path: string, kind: Pick<Dirent, 'isDirectory'> | undefined, inReport: boolean): void => {
     const name = basename(path);
     if (!kind || lent.has(path) || isCache(name)) return;
+    if (CARGO_RECORDS.test(path)) return;
     if (!kind.isDirectory()) {
       found.files.set(path, signatureOf(path));
       if (!inReport && !isReport(name)) found.built.add(path);
@@ -44,10 +47,10 @@ export function findLeftovers(paths: readonly string[], lent: ReadonlySet<string
     const has = (mark: string): boolean => entries.some((entry) => entry.name === mark);
     const kept = [...(has(CARGO_PROFILE.mark) ? CARGO_PROFILE.kept : []), ...CARGO_MARKS].filter(has);
     found.caches.push(...kept.map((cache) => join(path, cache)));
-    if (entries.length === 0 && name !== 'node_modules') found.files.set(path, FOLDER);
+    // Tools make these two unasked.
+    if (entries.length === 0 && !['node_modules', 'examples'].includes(name)) found.files.set(path, FOLDER);
     for (const entry of entries)
-      if (!kept.includes(entry.name))
-        visit(join(path, entry.name), entry, inReport || isReport(name) || kept.length > 0);
+      if (!kept.includes(entry.name)) visit(join(path, entry.name), entry, inReport || isReport(name));
   };
   for (const path of paths) visit(path, lstatSync(path, { throwIfNoEntry: false }), false);
   return found;
