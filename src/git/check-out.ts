@@ -33,6 +33,7 @@ const EXACT = [
   .concat(PRIVATE_INDEX);
 
 export const GITLINK = '160000';
+export const SYMBOLIC_LINK = '120000';
 
 function placeOf({ repo, folder, indexFile }: CheckOut): GitPlace {
   const env = { ...repo.place.env, GIT_DIR: repo.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: indexFile };

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { mainWorkTree } from '../git/stand-alone.ts';
+import { unique } from '../support/collections.ts';
 import type { Clues } from '../support/outcome.ts';
 import { nameOf } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
@@ -13,6 +14,7 @@ import { isReport } from './snapshot/leftovers.ts';
 
 const MOST_FILES = 500;
 const MOST_NAMED = 3;
+const MOST_LISTED = 20;
 
 /** The first that the project has decides. */
 const NODE_INSTALLERS = {
@@ -33,62 +35,49 @@ const PYTHON_INSTALLERS = {
 export async function findClues(repo: Repository, site: Site, said: string): Promise<Clues> {
   const lacking = await site.lacks();
   return {
-    ignored: lacking && ignoredSuspects(repo.root, lacking, said),
+    ignored: lacking && ignoredSuspects(repo.root, site.cwd, lacking, said),
     install: missingInstall(repo),
     node: otherNode(repo, site.env),
   };
 }
 
-function ignoredSuspects(root: string, lacking: readonly string[], said: string): Clues['ignored'] {
+function ignoredSuspects(root: string, cwd: string, lacking: readonly string[], said: string): Clues['ignored'] {
   const suspects = lacking.filter((path) => {
     const name = nameOf(path.replace(/\/$/, ''));
     return !isCache(name) && !isReport(name) && !existsSync(join(root, path, '.git'));
   });
-  const files = suspects.flatMap((path) => filesAt(root, path));
-  // Every run of names in the text, such as "generated/client" out of "../generated/client.js".
-  const mentioned = new Set(
-    (said.replaceAll('\\', '/').match(/[\p{L}\p{N}_./-]+/gu) ?? []).flatMap((word) => endingsOf(stemOf(word))),
+  const mentioned = missingPathsIn(said, cwd);
+  const matches = suspects
+    .flatMap((path) => filesAt(root, path))
+    .map((file) => ({ file, length: endingsOf(stemOf(file)).find((ending) => mentioned.has(ending))?.length ?? 0 }));
+  const longest = matches.reduce((most, { length }) => Math.max(most, length), 1);
+  const named = matches.filter(({ length }) => length === longest).map(({ file }) => file);
+  return { named: named.slice(0, MOST_NAMED), others: suspects.slice(0, MOST_LISTED) };
+}
+
+/** The stems of what reads as a path or as a Python module, and is not in the snapshot. */
+function missingPathsIn(said: string, cwd: string): Set<string> {
+  const text = said.replaceAll(cwd, '.').replaceAll('\\', '/');
+  const words = (text.match(/[\p{L}\p{N}_./-]{2,300}/gu) ?? []).map((word) => word.replace(/\.+$/, ''));
+  const modules = [...text.matchAll(/'([\w.]+)'/g)].map(([, name = '']) => name.replaceAll('.', '/'));
+  const paths = unique([...words.filter((word) => /[./]/.test(word)), ...modules]);
+  return new Set(
+    paths
+      .map((path) => path.replace(/^\.{0,2}\/(?:\.\.\/)*/, ''))
+      .filter((path) => !existsSync(join(cwd, path)))
+      .map(stemOf),
   );
-  // A longer match is a better one. A bare word, such as "client", is too common to count unless it is imported.
-  const score = (file: string): number =>
-    endingsOf(stemOf(file)).find((ending) => mentioned.has(ending) && isTelling(ending, file, said))?.length ?? 0;
-  const scored = files.map((file) => ({ file, score: score(file) })).sort((a, b) => b.score - a.score);
-  const named = scored.filter((entry) => entry.score > 0 && entry.score === scored[0]?.score);
-  return { named: named.slice(0, MOST_NAMED).map(({ file }) => file), others: suspects.slice(0, 20) };
 }
 
 /** A path as an import would name it: with no extension, and a folder standing for its index file. */
 function stemOf(path: string): string {
-  return path
-    .replace(/\.+$/, '')
-    .replace(/(?<=[^/.])(?:\.d)?\.\w+$/, '')
-    .replace(/\/(?:index|__init__|mod)$/, '');
+  return path.replace(/(?<=[^/.])(?:\.d)?\.\w+$/, '').replace(/\/(?:index|__init__|mod)$/, '');
 }
 
+/** An import is relative, so it may name only the end of a path. The longest comes first. */
 function endingsOf(path: string): string[] {
-  const names = path.split('/').slice(-8);
+  const names = path.split('/');
   return names.map((_, index) => names.slice(index).join('/'));
-}
-
-function isTelling(ending: string, file: string, said: string): boolean {
-  const name = nameOf(file);
-  const imported = [`./${ending}'`, `./${ending}"`, `'${ending}'`, `.${ending}'`, `\`${ending}\``];
-  return (
-    ending.includes('/') || imported.some((form) => said.includes(form)) || (isWholeName(file) && mentions(said, name))
-  );
-}
-
-/** Many folders have an index file, so its name alone tells nothing. */
-function isWholeName(file: string): boolean {
-  return !/\/(?:index|__init__|mod)\.\w+$/.test(file);
-}
-
-/** As a name of its own or a relative path, and not as the end of some other path. */
-function mentions(said: string, name: string): boolean {
-  return said
-    .split(name)
-    .slice(0, -1)
-    .some((before) => /(?:^|[\s'"`(=]|\.\/)$/.test(before.slice(-2)));
 }
 
 /** The files nearest to the top come first, and a large folder is cut short. */

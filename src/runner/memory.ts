@@ -1,6 +1,6 @@
 // Results of finished runs, as one small file each, so that gates can share them without a lock.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { digest } from '../support/digest.ts';
@@ -100,7 +100,8 @@ export class Memory {
 }
 
 function ageOf(file: string): number {
-  return Math.abs(Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+  const stats = existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  return Math.abs(Date.now() - (stats?.mtimeMs ?? 0));
 }
 
 function removeExpired(folder: string): void {

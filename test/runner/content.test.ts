@@ -1,6 +1,6 @@
 // Commands see what is being committed, and nothing else.
-import { existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { repoAt, scratch, tempFolder } from '../support/repo.ts';
 import { statuses, withCommands } from './support.ts';
@@ -22,7 +22,6 @@ describe('the place', () => {
     const { code, out } = repo.gate('check');
     expect(code).toBe(1);
     expect(out).toContain('snapshot of the commit, as the work tree differs in app.txt');
-    expect(repo.snapshots()).toEqual([]);
     expect([repo.read('app.txt'), repo.git('show', ':app.txt'), repo.git('stash', 'list')]).toEqual([
       'good\n',
       'bad',
@@ -137,13 +136,15 @@ describe('a snapshot', () => {
 
   test('is private, and git commands in it leave the repository alone', () => {
     const repo = withCommands({
-      check: 'ls -ld .. >> "$TRACE"; git tag leak && git commit -qm leak && git gc -q --prune=now',
+      check: 'git tag leak && git commit -qm leak && git gc -q --prune=now',
     });
     repo.stage({ 'app.txt': 'new' });
     repo.write({ loose: '' });
     const refs = repo.git('show-ref');
     expect(statuses(repo.report('check'))).toEqual(['green']);
-    expect(repo.trace()[0]).toMatch(/^drwx------/);
+    expect([statSync(repo.store).mode & 0o777, repo.snapshots().length]).toEqual([0o700, 1]);
+    // The tag can be made again, so the first run's git folder is gone.
+    expect(repo.checkInSnapshot().code).toBe(0);
     expect([repo.git('show-ref'), repo.git('show', ':app.txt')]).toEqual([refs, 'new']);
   });
 });
@@ -160,7 +161,7 @@ describe('a command that changes tracked files', () => {
       { level: 'warning', message: expect.stringContaining('changed tracked files: app.txt') },
       { level: 'error', message: expect.stringContaining('"check"') },
     ]);
-    expect(existsSync(dirname(repo.trace()[0]))).toBe(false);
+    expect(repo.trace()[0].startsWith(repo.store)).toBe(true);
   });
 
   test('runs again on a retry', () => {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, ROOT, tempFolder } from '../support/repo.ts';
@@ -29,16 +29,20 @@ describe('nothing is left running', () => {
   });
 
   test.each(['SIGINT', 'SIGTERM', 'SIGKILL'])('after %s, and no work is lost', async (signal) => {
-    const repo = staged({ check: STUBBORN });
+    const repo = staged(
+      { check: `pwd > "$TRACE.cwd"; ${STUBBORN}` },
+      { files: { '.gitignore': '.env\n', '.env': 'KEY=1' } },
+    );
     repo.write({ 'app.txt': 'unstaged\n', loose: 'untracked' });
     const index = readFileSync(join(repo.root, '.git/index'));
     const { child, ended } = repo.start();
     await eventually(repo.trace).toHaveLength(1);
-    expect(repo.snapshots()).toHaveLength(1);
+    const hasSecret = () => existsSync(join(readFileSync(`${repo.env.TRACE}.cwd`, 'utf8').trim(), '.env'));
+    expect(hasSecret()).toBe(true);
     child.kill(signal);
     expect(await ended).toBe(signal);
-    if (signal !== 'SIGKILL') expect(repo.snapshots()).toEqual([]);
-    await eventually(() => [repo.snapshots(), repo.trace().map(isRunning)]).toEqual([[], [false]]);
+    if (signal !== 'SIGKILL') expect(hasSecret()).toBe(false);
+    await eventually(() => [hasSecret(), repo.trace().map(isRunning)]).toEqual([false, [false]]);
     expect([repo.read('app.txt'), repo.read('loose')]).toEqual(['unstaged\n', 'untracked']);
     expect(readFileSync(join(repo.root, '.git/index'))).toEqual(index);
   });
@@ -47,14 +51,6 @@ describe('nothing is left running', () => {
     const { status, stdout, stderr } = spawnSync(process.execPath, ['scripts/kill-test.mjs', '6'], { cwd: ROOT });
     expect(status, `${stdout}${stderr}`).toBe(0);
   });
-});
-
-test('the snapshot of a dead gate is swept, and that of a live one is not', () => {
-  const repo = staged({ check: 'true' });
-  const [dead, live] = [spawnSync('true').pid, process.pid].map((pid) => `harness-gate-snapshot-${pid}-0123456789ab`);
-  for (const name of [dead, live]) mkdirSync(join(repo.env.TMPDIR, name));
-  repo.gate('check');
-  expect(repo.snapshots()).toEqual([live]);
 });
 
 test('two work trees commit at once', async () => {

@@ -1,18 +1,48 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { openRepository } from '../../src/git/repository.ts';
+import { treeOfWorkTree } from '../../src/git/work-tree.ts';
+import { withRunner } from '../../src/runner/index.ts';
 import { CLI, project, tempFolder } from '../support/repo.ts';
 
 /** A project with a temporary folder of its own, and a file outside it ($TRACE) for commands to write to. */
 export function withCommands(commands, { files = {}, features = undefined, config = {} } = {}) {
   const repo = project(features, { 'harness-gate.json': { commands, ...config }, 'app.txt': 'good\n', ...files });
   const temporary = tempFolder();
+  const store = join(temporary, `harness-gate-${process.getuid()}`);
+  let round = 0;
   const trace = join(tempFolder(), 'trace');
-  Object.assign(repo.env, { TMPDIR: temporary, TRACE: trace });
+  Object.assign(repo.env, { TMPDIR: temporary, TRACE: trace, CI: undefined, GITHUB_ACTIONS: undefined });
   return Object.assign(repo, {
     trace: () => (existsSync(trace) ? readFileSync(trace, 'utf8').split('\n').slice(0, -1) : []),
-    snapshots: () => readdirSync(temporary).filter((name) => name.includes('snapshot')),
+    store,
+    snapshots: () => (existsSync(store) ? readdirSync(store).filter((name) => /^(snapshot|spare)-/.test(name)) : []),
+    /** Stages a change of its own and leaves a file untracked, so that the check runs anew and in the snapshot. */
+    checkInSnapshot() {
+      repo.write({ round: String(++round), loose: '' });
+      repo.git('add', 'round');
+      return repo.gate('check');
+    },
+    /** Runs commands through the runner in this process, isolated and on the work tree's files unless told otherwise. */
+    async runAll(commands, target = {}) {
+      for (const name of ['TMPDIR', 'TRACE']) vi.stubEnv(name, repo.env[name]);
+      for (const name of ['CI', 'GITHUB_ACTIONS']) vi.stubEnv(name, undefined);
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const opened = await openRepository(repo.root);
+      const asked = commands.map((command) => ({
+        name: 'test',
+        timeoutSeconds: 60,
+        ...(typeof command === 'string' ? { run: command } : command),
+      }));
+      const whole = { tree: await treeOfWorkTree(opened), include: [], remember: true, isolated: true, ...target };
+      return withRunner(opened, { ...whole, runs: asked.map(({ run }) => run) }, async (run) => {
+        const outcomes = [];
+        for (const command of asked) outcomes.push(await run(command));
+        return outcomes;
+      }).finally(() => opened.objects.close());
+    },
     start(command = process.execPath, args = [CLI, 'check'], cwd = repo.root) {
       const child = spawn(command, args, { cwd, env: repo.env, stdio: 'ignore' });
       const ended = new Promise((resolve) => child.on('exit', (code, signal) => resolve(signal ?? code)));

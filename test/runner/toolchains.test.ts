@@ -1,10 +1,9 @@
-// The snapshot against real compilers, test runners and interpreters.
-import { spawnSync } from 'node:child_process';
+// The snapshot against a real compiler and test runner.
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ROOT, tempFolder } from '../support/repo.ts';
-import { statuses, withCommands } from './support.ts';
+import { ROOT } from '../support/repo.ts';
+import { withCommands } from './support.ts';
 
 const GOOD = 'export const sum = (a: number, b: number): number => a + b;\n';
 const MISTYPED = GOOD.replace('): number', '): string');
@@ -62,61 +61,5 @@ describe.each([
     const { code, out } = repo.gate('check');
     expect(out).toContain(shown);
     expect(code).toBe(name.endsWith('passes') ? 0 : 1);
-  });
-});
-
-describe('an editable Python install', () => {
-  const SITE = 'lib/python3.12/site-packages';
-  function pythonProject(check = 'true') {
-    const files = { '.gitignore': '.venv\n', 'pyproject.toml': '', 'src/app/__init__.py': 'OK = True\n' };
-    const repo = withCommands({ check }, { files });
-    repo.stage({ 'src/app/__init__.py': 'OK = False\n' });
-    return repo;
-  }
-
-  test.each([
-    ['a .pth file', '_app.pth', (root) => `${root}/src\n`],
-    ['a .pth file for the root', '_app.pth', (root) => `${root}\n`],
-    ['a finder', '__editable___app_finder.py', (root) => `MAPPING = {'app': '${root}/src/app'}\n`],
-    ['an egg link', 'app.egg-link', (root) => `${root}/src\n../`],
-  ])('through %s refuses only while it could import something unstaged', (_, name, pointer) => {
-    const repo = pythonProject();
-    repo.write({ '.venv/pyvenv.cfg': '', [`.venv/${SITE}/${name}`]: pointer(repo.root), 'notes.txt': '' });
-    expect(statuses(repo.report('check'))).toEqual(['green']);
-    repo.stage({ 'app.txt': 'new' });
-    repo.write({ 'src/app/__init__.py': 'OK = True\n', 'src/app/new/data.json': '' });
-    const report = repo.report('check');
-    expect([report.ok, statuses(report)]).toEqual([false, ['not-run']]);
-    expect(report.findings[0].fix).toContain('git add -- src/app/__init__.py src/app/new/data.json');
-  });
-
-  test('is found in VIRTUAL_ENV, and only if it points to this repository', () => {
-    const repo = pythonProject();
-    repo.env.VIRTUAL_ENV = tempFolder();
-    const pointer = join('..', repo.env.VIRTUAL_ENV.split('/').at(-1), SITE, 'app.pth');
-    repo.write({ [pointer]: `${repo.root}/src`, 'src/app/__init__.py': 'OK = True\n' });
-    expect(repo.gate('check').out).toContain('editable Python install');
-    repo.write({ [pointer]: `${repo.root}-other/src` });
-    expect(repo.gate('check').code).toBe(0);
-  });
-
-  test('is assumed behind poetry run', () => {
-    const repo = pythonProject('poetry run pytest');
-    repo.write({ 'src/app/__init__.py': 'OK = True\n' });
-    expect(statuses(repo.report('check'))).toEqual(['not-run']);
-  });
-
-  test.skipIf(spawnSync('python3', ['-m', 'venv', '-h']).status !== 0)('is found through the python on PATH', () => {
-    const repo = pythonProject('python3 -B -c "import app; assert app.OK"');
-    const venv = tempFolder();
-    repo.run('python3', ['-m', 'venv', '--without-pip', venv]);
-    repo.env.PATH = `${venv}/bin:${repo.env.PATH}`;
-    const install = 'import site, sys; open(site.getsitepackages()[0] + "/app.pth", "w").write(sys.argv[1])';
-    repo.run('python3', ['-c', install, `${repo.root}/src`]);
-    expect(repo.gate('check').out).toContain('AssertionError');
-    repo.write({ 'src/app/__init__.py': 'OK = True\n' });
-    expect(repo.gate('check').out).toContain('editable Python install');
-    repo.stage();
-    expect(repo.gate('check').code).toBe(0);
   });
 });

@@ -105,13 +105,22 @@ export class Copies {
     const { comparedAt, copiedAt, entries } = this.#last;
     const known = loans.filter(({ to }) => entries[to]?.identity);
     const [real, copied] = await Promise.all([
-      touchedSince(known.map(({ from }) => from), comparedAt, join(this.#records, 'compared')),
-      touchedSince(known.map(({ to }) => to), copiedAt, join(this.#records, 'copied')),
+      touchedSince(
+        known.map(({ from }) => from),
+        comparedAt,
+        join(this.#records, 'compared'),
+      ),
+      touchedSince(
+        known.map(({ to }) => to),
+        copiedAt,
+        join(this.#records, 'copied'),
+      ),
     ]);
     const touched = real && copied && new Set([...real, ...copied]);
     for (const loan of loans) {
       if (!statSync(loan.from).isDirectory()) this.#compareFile(loan);
-      else this.#compareFolder({ ...loan, loan, touched: known.includes(loan) ? touched : undefined, mayBeAnother: true });
+      else
+        this.#compareFolder({ ...loan, loan, touched: known.includes(loan) ? touched : undefined, mayBeAnother: true });
     }
   }
 

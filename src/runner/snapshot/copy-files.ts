@@ -19,7 +19,11 @@ const MOST_REWRITTEN_BYTES = 4 * 1024 * 1024;
 const WORKERS = 8;
 
 /** Every worker has stopped by the time that this fails, so that the caller can clear up. */
-export async function inParallel<Item>(items: readonly Item[], signal: AbortSignal, job: (item: Item) => Promise<void>): Promise<void> {
+export async function inParallel<Item>(
+  items: readonly Item[],
+  signal: AbortSignal,
+  job: (item: Item) => Promise<void>,
+): Promise<void> {
   const queue = items.values();
   const work = async (): Promise<void> => {
     for (const item of queue) if (!signal.aborted) await job(item);

@@ -1,7 +1,7 @@
 // A snapshot: a private copy of one tree, with the project's dependencies, that is brought up to date for each run.
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { checkOut, onlyInWorkTree, stateOf } from '../../git/check-out.ts';
+import { checkOut, onlyInWorkTree, SYMBOLIC_LINK, stateOf } from '../../git/check-out.ts';
 import type { Repository } from '../../git/repository.ts';
 import { mainWorkTree } from '../../git/stand-alone.ts';
 import { surplus } from '../../support/collections.ts';
@@ -17,7 +17,7 @@ import { retire } from './folders.ts';
 import { isWithin, Layout, type Loan } from './layout.ts';
 import { type Lease, takeLease } from './lease.ts';
 import { findLeftovers, type Leftovers, removeLeftovers } from './leftovers.ts';
-import { lend, lendNamedBy } from './lender.ts';
+import { lend, lendLinkedBy, lendNamedBy } from './lender.ts';
 import { isManifest } from './outside.ts';
 import { activeEnvironment, isPythonProjectFile, withImportsRedirected } from './python.ts';
 import { lendBriefly } from './short-loans.ts';
@@ -167,8 +167,10 @@ class Snapshot implements Site {
     for (const path of installsAmong(root, absent)) lend(layout, path);
     for (const path of [nearestModules(root), environment]) if (path && !isWithin(root, path)) lend(layout, path);
     for (const { repo, folder, state } of this.#sources) {
-      for (const { path } of state.files)
-        if (isManifest(nameOf(path))) lendNamedBy(layout, join(folder, path), dirname(join(repo.root, path)));
+      for (const { path, mode } of state.files) {
+        if (mode === SYMBOLIC_LINK) lendLinkedBy(layout, join(folder, path), dirname(join(repo.root, path)));
+        else if (isManifest(nameOf(path))) lendNamedBy(layout, join(folder, path), dirname(join(repo.root, path)));
+      }
     }
     await this.#copies.update(this.#occasion.signal);
   }

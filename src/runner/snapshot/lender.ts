@@ -1,5 +1,5 @@
 // Decides what a snapshot borrows: the dependencies that it is given, and the packages that those lead to.
-import { type Dirent, existsSync, readlinkSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import { isCache, isEnvFile } from '../installs.ts';
 import type { Link } from './copy-files.ts';
@@ -10,12 +10,23 @@ import { packageAround, pathsNamedBy } from './outside.ts';
 export function lend(layout: Layout, path: string, isProject = false): void {
   const to = layout.placeOf(path);
   const isLent = layout.loans.some((loan) => isWithin(loan.to, to));
-  if (existsSync(path) && !isLent && layout.makeFolder(dirname(to))) layout.loans.push({ from: realPathOf(path), to, isProject });
+  if (existsSync(path) && !isLent && layout.makeFolder(dirname(to)))
+    layout.loans.push({ from: realPathOf(path), to, isProject });
 }
 
 /** Lends the packages outside the work tree that a manifest names. */
 export function lendNamedBy(layout: Layout, file: string, realFolder: string): void {
-  for (const path of pathsNamedBy(file, realFolder)) if (!isWithin(layout.project.from, path)) lendPackage(layout, path);
+  for (const path of pathsNamedBy(file, realFolder))
+    if (!isWithin(layout.project.from, path)) lendPackage(layout, path);
+}
+
+/** Lends the package outside the work tree that a tracked link leads to. */
+export function lendLinkedBy(layout: Layout, link: string, realFolder: string): void {
+  // Where links are switched off, git writes a plain file.
+  if (!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  const written = readlinkSync(link);
+  const path = resolve(realFolder, written);
+  if (!isAbsolute(written) && !isWithin(layout.project.from, path)) lendPackage(layout, path);
 }
 
 function lendPackage(layout: Layout, path: string): void {

@@ -15,7 +15,11 @@ const UNLENT = ['(', '-name', '__pycache__', '-o', '-path', '*/node_modules/.cac
  * The folders at or below `tops` in which anything may have been written, added or removed since `time`.
  * Undefined if that is not known. `stamp` is a file that this may write.
  */
-export async function touchedSince(tops: readonly string[], time: number, stamp: string): Promise<Set<string>| undefined> {
+export async function touchedSince(
+  tops: readonly string[],
+  time: number,
+  stamp: string,
+): Promise<Set<string> | undefined> {
   if (tops.length === 0) return new Set();
   if (process.platform === 'win32' || !(time <= Date.now())) return undefined;
   writeFileSync(stamp, '');
