@@ -1,6 +1,10 @@
 import { chmodSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withGate } from '../../src/gate/history/context.ts';
+import { checkProject } from '../../src/install/doctor/project.ts';
+import { checkWorkflow } from '../../src/install/doctor/workflow.ts';
+import { Plan } from '../../src/install/plan.ts';
 import { project, ROOT } from '../support/repo.ts';
 import { copyOf, everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
 
@@ -69,19 +73,8 @@ test.each([
     write({ '.git/hooks/pre-push': '#!/bin/sh\nsh .harness-gate/run hook pre-push || true' }),
   ],
   ['worktrees', 'warning', 'new worktree', useHuskyAlone],
-  ['config', 'error', 'comands', write({ 'harness-gate.json': { comands: {} } })],
-  ['list', 'error', 'feature_list.json:1', write({ 'feature_list.json': '{' })],
-  ['commands', 'error', 'cannot find no-such-tool', commands('CI=1 no-such-tool --all')],
-  ['commands', 'error', 'no script "lint"', commands('npm run lint')],
-  ['commands', 'error', 'There are none', write({ 'package.json': {} })],
-  ['workflow', 'error', 'No workflow', write({ [WORKFLOW]: null })],
-  ['workflow', 'error', 'does not run on pull requests', edit(WORKFLOW, 'pull_request:', 'pull_request_target:')],
-  ['workflow', 'error', 'by their paths', edit(WORKFLOW, 'types:', 'paths: [src]\n    types:')],
-  ['workflow', 'error', 'synchronize', edit(WORKFLOW, '- synchronize', '')],
-  ['workflow', 'error', 'continue-on-error', edit(WORKFLOW, 'steps:', 'continue-on-error: true\n    steps:')],
-  ['workflow', 'error', 'can skip', edit(WORKFLOW, 'steps:', 'if: false\n    steps:')],
-  ['workflow', 'warning', 'merge queue', edit(WORKFLOW, 'merge_group:', '')],
-  ['workflow', 'warning', 'pushes to main', edit(WORKFLOW, '- main', '- master')],
+  ['claude', 'warning', 'newer hooks', edit('.claude/settings.json', /\|PowerShell/, '')],
+  ['merges', 'warning', 'not set up', write({ '.git/info/attributes': null })],
   ['claude', 'error', 'switches hooks off', edit('.claude/settings.json', '{', '{"disableAllHooks": true,')],
 ])('%s, %s: %s', (name, level, message, spoil) => {
   const repo = healthy();
@@ -100,4 +93,30 @@ test('a wrapper that reaches the gate is no error, and init leaves it alone', ()
   succeeded(repo.gate('init'));
   expect(repo.read('.git/hooks/pre-commit')).toBe(wrapper);
   expectGuarded(repo);
+});
+
+// These need no hook to be started, so they run in this process.
+test.each([
+  ['config', 'error', 'comands', write({ 'harness-gate.json': { comands: {} } })],
+  ['list', 'error', 'feature_list.json:1', write({ 'feature_list.json': '{' })],
+  ['commands', 'error', 'cannot find no-such-tool', commands('CI=1 no-such-tool --all')],
+  ['commands', 'error', 'no script "lint"', commands('npm run lint')],
+  ['commands', 'error', 'There are none', write({ 'package.json': {} })],
+  ['workflow', 'error', 'No workflow', write({ [WORKFLOW]: null })],
+  ['workflow', 'error', 'does not run on pull requests', edit(WORKFLOW, 'pull_request:', 'pull_request_target:')],
+  ['workflow', 'error', 'by their paths', edit(WORKFLOW, 'types:', 'paths: [src]\n    types:')],
+  ['workflow', 'error', 'synchronize', edit(WORKFLOW, '- synchronize', '')],
+  ['workflow', 'error', 'continue-on-error', edit(WORKFLOW, 'steps:', 'continue-on-error: true\n    steps:')],
+  ['workflow', 'error', 'can skip', edit(WORKFLOW, 'steps:', 'if: false\n    steps:')],
+  ['workflow', 'warning', 'merge queue', edit(WORKFLOW, 'merge_group:', '')],
+  ['workflow', 'warning', 'pushes to main', edit(WORKFLOW, '- main', '- master')],
+])('%s, %s: %s', async (name, level, message, spoil) => {
+  const repo = healthy();
+  spoil(repo);
+  const checks = await withGate({ cwd: repo.root }, async (gate) => {
+    const plan = new Plan(gate.repo);
+    return name === 'workflow' ? checkWorkflow(gate, plan) : (await checkProject(gate, plan)).checks;
+  });
+  expect(checks).toContainEqual({ name, level, message: expect.stringContaining(message), fix: expect.any(String) });
+  expect(checks.some((check) => check.level === 'error')).toBe(level === 'error');
 });
