@@ -21,6 +21,15 @@ const EVERY = 10;
 let draws = 0;
 const random = () => createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
 
+/** git removes a folder of refs when it is empty, which may be at any moment. */
+function namesIn(folder) {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
 class Team {
   base = mkdtempSync(join(tmpdir(), 'harness-gate-team-'));
   start = join(this.base, 'start');
@@ -116,13 +125,15 @@ class Team {
     return this.startAgent(this.newFolder());
   }
 
-  /** A killed git leaves its lock files, and a person would delete them. Those of the gate's refs are the gate's job. */
+  /** A killed git leaves its lock files, and a person would delete them. The gate must clear its own. */
   removeGitLocks() {
-    const heads = readdirSync(join(this.hub, 'refs', 'heads')).map((name) => join('refs', 'heads', name));
-    const served = this.usesClones ? readdirSync(this.hub, { recursive: true }) : [];
-    for (const name of ['packed-refs.lock', 'HEAD.lock', ...heads, ...served].filter((path) =>
-      path.endsWith('.lock'),
-    )) {
+    const folders = [
+      '',
+      'refs/heads',
+      ...(this.usesClones ? ['refs/harness-gate/claims', 'refs/harness-gate/ids'] : []),
+    ];
+    const names = folders.flatMap((folder) => namesIn(join(this.hub, folder)).map((name) => join(folder, name)));
+    for (const name of names.filter((path) => /(?<!notes)\.lock$/.test(path))) {
       const file = statSync(join(this.hub, name), { throwIfNoEntry: false });
       if (file && Date.now() - file.mtimeMs > 10_000) rmSync(join(this.hub, name), { force: true });
     }

@@ -179,6 +179,8 @@ function blankFor(key: string, entries: readonly JsonObject[]): unknown {
   if (GROUPING_KEYS.test(key)) return value;
   if (key === 'proof' || key === 'untestable' || VERIFY_KEYS.includes(key)) return undefined;
   if (values.includes(null)) return null;
+  // An empty text is no date, and the tool that wrote the field may try to read it as one.
+  if (typeof value === 'string' && /^\d{4}-\d\d-\d\d[\dT :.Z+-]*$/.test(value)) return undefined;
   if (Array.isArray(value)) return [];
   return typeof value === 'string' ? '' : typeof value === 'boolean' ? false : undefined;
 }

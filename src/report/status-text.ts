@@ -49,7 +49,7 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
   const ending = paragraphs([
     `Uncommitted: ${listSome(paths, 8) || 'nothing'}`,
     next ? truncate(stepsText(status, next, command), 1500) : '',
-    verdict ? verificationText(verdict) : '',
+    verdict ? verificationText(status, verdict) : '',
     passing > 0 ? `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"` : '',
   ]);
   return paragraphs([truncate(paragraphs(parts), LONGEST - ending.length), ending]);
@@ -77,7 +77,7 @@ function progressText({ copy, total, passing, levels }: Status, verdict: Verdict
   const at = (level: string): Feature[] =>
     copy.features.filter((feature) => isPassing(feature) && proofLevel(feature) === level);
   const errors = verdict?.findings.filter(isBlocking) ?? [];
-  const broken = unique(errors.flatMap(({ feature }) => (feature === null ? [] : clip(feature, 30))));
+  const broken = unique(breakages(copy, verdict).map(({ feature }) => clip(feature as string, 30)));
   const failed = verdict?.commands.filter(({ status }) => status === 'failed').map(({ name }) => clip(name, 40)) ?? [];
   return [
     `${progressBar(passing, total)} passing in ${listSome(lists, 2)}`,
@@ -89,6 +89,17 @@ function progressText({ copy, total, passing, levels }: Status, verdict: Verdict
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** The findings that say a passing feature is broken. Where its tests fail in a project's command, that is a warning. */
+function breakages({ features }: Status['copy'], verdict: Verdict | undefined): Finding[] {
+  if (!verdict || isOk(verdict)) return [];
+  const withoutCommand = new Set<string | null>(features.filter(({ verify }) => !verify).map(({ label }) => label));
+  return verdict.findings.filter(
+    (finding) =>
+      finding.feature !== null &&
+      (isBlocking(finding) || (finding.rule === 'feature-verified' && withoutCommand.has(finding.feature))),
+  );
 }
 
 function handoffText({ handoff }: Status): string {
@@ -124,19 +135,23 @@ function othersText({ board }: Status): string {
   ]);
 }
 
-function verificationText(verdict: Verdict): string {
+function verificationText({ copy }: Status, verdict: Verdict): string {
   const green = verdict.commands.filter(({ status }) => status === 'green' || status === 'remembered').length;
   const outcome =
     verdict.commands.length > 0
       ? `Verified: ${green} of ${plural(verdict.commands.length, 'command')} green.`
       : 'Nothing was verified: there is no command to run.';
-  return paragraphs([findingsWithin(verdict), truncate(verdict.notes.join('\n'), 400), outcome]);
+  return paragraphs([
+    findingsWithin(verdict, new Set(breakages(copy, verdict))),
+    truncate(verdict.notes.join('\n'), 400),
+    outcome,
+  ]);
 }
 
 /** Shortens the commands' output and shows fewer findings, but never cuts off a fix. */
-function findingsWithin({ findings, subjects }: Verdict): string {
+function findingsWithin({ findings, subjects }: Verdict, broken: ReadonlySet<Finding>): string {
   // A broken feature comes first, as its fix leads to the commit that broke it.
-  const rank = (finding: Finding): number => (isBlocking(finding) ? 0 : 2) + (finding.feature === null ? 1 : 0);
+  const rank = (finding: Finding): number => (broken.has(finding) ? 0 : isBlocking(finding) ? 1 : 2);
   const sorted = findings.toSorted((left, right) => rank(left) - rank(right));
   for (let count = Math.min(FINDINGS.shown, sorted.length); count > 0; count--) {
     const share = Math.floor(FINDINGS.output / count);

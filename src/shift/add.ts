@@ -6,18 +6,18 @@ import { seriesLike } from '../features/ids.ts';
 import { addEdits, dependencyEdits, type NewFeature, placeFor } from '../features/new-entry.ts';
 import { type FeatureList, fixFor, readList } from '../features/read.ts';
 import { featureNamed } from '../features/select.ts';
+import type { Statuses } from '../features/states.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { findCommit } from '../git/commits.ts';
 import { commitsTouching } from '../git/file-history.ts';
 import { contentOf } from '../support/content.ts';
 import { GateError } from '../support/errors.ts';
-import { editJson } from '../support/json-edit.ts';
 import { isUnfilled } from '../support/placeholders.ts';
 import { clip, squeeze } from '../support/text.ts';
 import { featuresAt } from './branches.ts';
 import { editLists } from './lock.ts';
-import { isParallel } from './owner.ts';
-import { editList } from './records.ts';
+import { isParallel } from './parallel.ts';
+import { editedList, writeRecord } from './records.ts';
 import { reserveNumber } from './reserve-id.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
@@ -46,8 +46,9 @@ export function addFeature(gate: Gate, wanted: NewFeature, partOf: string | unde
       ...addEdits(list, place, id, wanted, copy.policy.config?.statuses ?? {}),
       ...(parent ? dependencyEdits(list, parent, id) : []),
     ];
-    const feature = await featureAfter(list, editJson(list.text, edits), series.label(number));
-    editList(gate.repo, list, edits);
+    const text = editedList(gate.repo, list, edits);
+    const feature = await featureAfter(list, text, series.label(number), copy.policy.statuses);
+    writeRecord(gate.repo, list.path, text);
     return { feature, parent, isNew: true, idProblem: isParallel(gate.repo, copy.policy) ? problem : undefined };
   });
 }
@@ -104,8 +105,8 @@ async function formerFeatures(gate: Gate, copy: WorkingCopy, list: FeatureList):
 }
 
 /** Reads the edited list back before it is written, so that an unusual shape or a limit never damages the file. */
-async function featureAfter(list: FeatureList, text: string, label: string): Promise<Feature> {
-  const edited = await readList(list.path, contentOf(Buffer.from(text)), list.statuses);
+async function featureAfter(list: FeatureList, text: string, label: string, statuses: Statuses): Promise<Feature> {
+  const edited = await readList(list.path, contentOf(Buffer.from(text)), statuses, list);
   if ('cause' in edited)
     throw new GateError(`With one more feature, ${list.path} ${edited.cause}.`, `${fixFor(edited)}.`);
   const feature = edited.features.find(({ id }) => id === label);

@@ -10,7 +10,8 @@ import { listSome } from '../support/text.ts';
 import { type Board, type Claim, claimLifetime, claimOn, readBoard } from './board.ts';
 import { featuresAt, identityOf, isSettled, sharedTips } from './branches.ts';
 import { canWriteNotes, type Ledger, withLedger } from './ledger.ts';
-import { mayHaveClaims, nameThisClone, thisOwner } from './owner.ts';
+import { nameThisClone, thisOwner } from './owner.ts';
+import { mayHaveClaims } from './parallel.ts';
 import { readWorkingCopy, type WorkingCopy } from './working-copy.ts';
 
 /** A claim is renewed once this share of its lifetime has gone, so that repeating the command seldom needs a push. */

@@ -1,7 +1,8 @@
 // The notes that work trees leave for each other: claims, and the IDs that were handed out. Each is a git ref.
 
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, rmSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GitFailure } from '../git/process.ts';
 import { listRefs, mirrorRefs, pushRefs, updateRefs, writeNote } from '../git/refs.ts';
@@ -73,7 +74,7 @@ export function withLedger<Result>(
   job: (ledger: Ledger) => Promise<Result>,
 ): Promise<Result> {
   return withLock(join(repo.commonDir, 'harness-gate-notes.lock'), async () => {
-    removeStaleRefLocks(repo);
+    await removeStaleRefLocks(repo);
     const ledger = new Ledger(repo, remote);
     await ledger.refresh();
     return job(ledger);
@@ -81,10 +82,10 @@ export function withLedger<Result>(
 }
 
 /** A git that was killed while it wrote a ref leaves a lock file, which would keep that feature from everyone. */
-function removeStaleRefLocks({ commonDir }: Repository): void {
+async function removeStaleRefLocks({ commonDir }: Repository): Promise<void> {
   const folder = join(commonDir, NOTES);
-  if (!existsSync(folder)) return;
-  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
+  // The folder may not exist, and a `git gc` may remove it at any moment.
+  for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
     const file = name.endsWith('.lock') && statSync(join(folder, name), { throwIfNoEntry: false });
     if (file && Date.now() - file.mtimeMs > STALE_REF_LOCK_MS) rmSync(join(folder, name), { force: true });
   }

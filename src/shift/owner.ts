@@ -3,14 +3,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { basename, join } from 'node:path';
-import type { Policy } from '../gate/policy/policy.ts';
+import { basename } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import { workTreeName, workTreesOf } from '../git/work-trees.ts';
+import { workTreeName } from '../git/work-trees.ts';
 import { digest } from '../support/digest.ts';
-
-/** Clones in containers often have the same path and host name, so each draws a random name at its first claim. */
-const cloneFile = ({ commonDir }: Repository): string => join(commonDir, 'harness-gate-clone');
+import { cloneFile } from './parallel.ts';
 
 /** This goes to the claims remote, so it holds no path and no host name. */
 export interface Owner {
@@ -34,15 +31,4 @@ export function thisOwner(repo: Repository): Owner {
     folder: basename(repo.root),
     machine: digest(clone + hostname()).slice(0, 8),
   };
-}
-
-/** Others may be working on the same list, so a shift should claim its feature. */
-export function isParallel(repo: Repository, policy: Policy): boolean {
-  return (
-    policy.config?.claims?.remote !== undefined || workTreesOf(repo).filter(({ isMissing }) => !isMissing).length > 1
-  );
-}
-
-export function mayHaveClaims(repo: Repository, policy: Policy): boolean {
-  return existsSync(cloneFile(repo)) || isParallel(repo, policy);
 }

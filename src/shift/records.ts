@@ -30,13 +30,13 @@ export function writeRecord({ root }: Repository, path: string, content: string 
   }
 }
 
-/** Changes only the bytes that the edits name. Like the two functions below, it is called inside `editLists`. */
-export function editList(repo: Repository, list: FeatureList, edits: readonly JsonEdit[]): void {
+/** The file's text with only those bytes changed that the edits name. Like the two below, it is for use in `editLists`. */
+export function editedList(repo: Repository, list: FeatureList, edits: readonly JsonEdit[]): string {
   const bytes = readFileSync(join(repo.root, list.path));
   if (decode(bytes) !== list.text)
     throw new GateError(`Something else is editing ${list.path}.`, 'run the command again.');
   // Unlike `decode`, toString keeps a BOM.
-  writeRecord(repo, list.path, editJson(bytes.toString(), edits));
+  return editJson(bytes.toString(), edits);
 }
 
 /** Writes each list once, however many of its features change. */
@@ -50,7 +50,8 @@ export function editFeatures(
     list,
     edits: features.filter((feature) => feature.list === list.path).flatMap((feature) => editsFor(list, feature)),
   }));
-  for (const { list, edits } of planned) if (edits.length > 0) editList(repo, list, edits);
+  for (const { list, edits } of planned)
+    if (edits.length > 0) writeRecord(repo, list.path, editedList(repo, list, edits));
 }
 
 export function editFeature(

@@ -21,7 +21,7 @@ import type { Board } from './board.ts';
 import { contentOnDisk, filesOnDisk, textOnDisk } from './disk.ts';
 import { handoffDigests } from './handoff.ts';
 import { type HooksOff, hooksOff } from './hooks-off.ts';
-import { isParallel, mayHaveClaims } from './owner.ts';
+import { isParallel, mayHaveClaims } from './parallel.ts';
 import { readWorkingCopy, type WorkingCopy } from './working-copy.ts';
 
 const RECENT = { commits: 5, waivers: 3, decisions: 3 };

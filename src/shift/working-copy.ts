@@ -23,7 +23,7 @@ export interface WorkingCopy {
 export async function readWorkingCopy(gate: Gate): Promise<WorkingCopy> {
   const policy = await policyOnDisk(gate);
   const lists: FeatureList[] = [];
-  for (const path of await listsOnDisk(gate, policy, await headState(gate))) {
+  for (const path of await listsOnDisk(gate, policy)) {
     const list = await readList(path, contentOnDisk(gate.repo, path) as Content, policy.statuses);
     if ('cause' in list) throw unreadableError(path, list);
     lists.push(list);
@@ -42,8 +42,15 @@ export async function policyOnDisk({ repo }: Gate): Promise<Policy> {
   return policy;
 }
 
-async function listsOnDisk({ repo, states }: Gate, policy: Policy, head: TreeState): Promise<string[]> {
-  const location = await locateLists(diskFiles(repo), states.namedLists(policy), head.lists);
+async function listsOnDisk(gate: Gate, policy: Policy): Promise<string[]> {
+  const [files, named] = [diskFiles(gate.repo), gate.states.namedLists(policy)];
+  // Reading HEAD's lists costs as much as reading these, and tells something only if one has moved or has a rival.
+  const plain = await locateLists(files, named, []);
+  if (plain.lists.length > 0 && plain.missing.length === 0 && plain.candidates.length <= 1)
+    return plain.lists.map(({ path }) => path);
+
+  const head = await headState(gate);
+  const location = await locateLists(files, named, head.lists);
   const { lists, missing, candidates } = location;
   if (lists.length > 0 && missing.length === 0) return lists.map(({ path }) => path);
 

@@ -71,7 +71,12 @@ test.each([
     'a neighbour that passes, whose progress is not copied',
     {
       features: [
-        passing('F-1', { verify: 'true', proof: { level: 'tested', tests: [] }, steps: [{ n: 1, action: 'Open it' }] }),
+        passing('F-1', {
+          verify: 'true',
+          updatedAt: '2026-01-01T10:00:00Z',
+          proof: { level: 'tested', tests: [] },
+          steps: [{ n: 1, action: 'Open it' }],
+        }),
       ],
     },
     'F-2',

@@ -124,7 +124,8 @@ test('it stays under 8,000 characters, without control codes, and keeps its last
 
 test('the pass command that it prints for a feature without an ID runs as printed', () => {
   const description = `Shows "$5" and it's ${'very '.repeat(40)}fast`;
-  const repo = project([{ description, passes: false, verify: 'true' }]);
+  const repo = project([{ description, passes: false, verify: 'test -f app.js' }]);
+  repo.write({ 'app.js': 'export const fast = true;\n' });
   expect(repo.report('status').next).toMatchObject({ id: null, label: '1', text: description });
   expect(repo.run('sh', ['-c', /^.* pass .*$/m.exec(repo.gate('status').stdout)[0]]).code).toBe(0);
   expect(repo.report('status').passing).toBe(1);
@@ -192,4 +193,15 @@ test("the open risks of every branch's note are shown", () => {
     ...Object.fromEntries(notes),
   });
   expect(repo.gate('status').stdout.match(/Leak \d+/g)).toHaveLength(12);
+});
+
+test('--verify names the feature whose test broke, and keeps its fix whatever the command prints', () => {
+  const record = { level: 'proven', tests: ['test/add.test.js > F-1 adds'] };
+  const repo = project([passing('F-1', { proof: record }), passing('F-2')], {
+    'harness-gate.json': { commands: { test: 'seq 1 9000 && node --test test/add.test.js' } },
+    'test/add.test.js': "require('node:test')('F-1 adds', () => require('node:assert').equal(1 + 1, 3));\n",
+  });
+  const { code, stdout } = repo.gate('status', '--verify');
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/Broken now: F-1\..*bisect F-1.*reopen F-1/s);
 });
