@@ -1,4 +1,4 @@
-// Who holds what, what is finished on other branches, and what is left for this work tree. It uses no network.
+// Who holds what, what is finished on other branches, and what is left for this work tree. It fetches nothing.
 
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,15 @@ import { type WorkTree, workTreesOf } from '../git/work-trees.ts';
 import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
-import { identityOf, isSettled, otherTips, type SettledElsewhere, settledElsewhere, type Tip } from './branches.ts';
+import {
+  identityOf,
+  isSettled,
+  otherTips,
+  type Reach,
+  type SettledElsewhere,
+  settledElsewhere,
+  type Tip,
+} from './branches.ts';
 import { type Note, readNotes } from './ledger.ts';
 import { thisOwner } from './owner.ts';
 import type { WorkingCopy } from './working-copy.ts';
@@ -49,10 +57,14 @@ export function claimOn({ held }: Pick<Board, 'held'>, feature: Feature | undefi
   return held.find(({ features }) => features.includes(feature as Feature));
 }
 
-export async function readBoard(gate: Gate, copy: WorkingCopy, known?: readonly Note[]): Promise<Board> {
+export async function readBoard(
+  gate: Gate,
+  copy: WorkingCopy,
+  { notes: known, reach }: { notes?: readonly Note[]; reach?: Reach } = {},
+): Promise<Board> {
   const [notes, tips] = await Promise.all([
     known ?? readNotes(gate.repo, copy.policy.config?.claims?.remote),
-    otherTips(gate, copy),
+    otherTips(gate, copy, reach),
   ]);
   const elsewhere = await settledElsewhere(gate, copy, tips);
   const { live, dead } = await sortClaims(gate, copy, notes, tips);

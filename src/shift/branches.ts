@@ -56,11 +56,21 @@ export function sharedTips(gate: Gate, copy: WorkingCopy): Promise<Tip[]> {
   return liveBranches(gate, copy, [MIRRORED_BRANCHES]);
 }
 
-/** The branches and other work trees that may hold commits which HEAD lacks. Uses no network. */
-export async function otherTips(gate: Gate, copy: WorkingCopy): Promise<Tip[]> {
+/**
+ * `near` leaves out remote-tracking branches. There may be hundreds, and in a partial clone reading one uses the network.
+ * The branches of the claims remote count either way, as `claim` has read them already.
+ */
+export type Reach = 'near' | 'all';
+
+/** The branches and other work trees that may hold commits which HEAD lacks. */
+export async function otherTips(gate: Gate, copy: WorkingCopy, reach: Reach = 'all'): Promise<Tip[]> {
   const { repo } = gate;
   const head = await findCommit(repo, 'HEAD');
-  const folders = ['refs/heads/', 'refs/remotes/', ...(copy.policy.config?.claims?.remote ? [MIRRORED_BRANCHES] : [])];
+  const folders = [
+    'refs/heads/',
+    ...(reach === 'all' ? ['refs/remotes/'] : []),
+    ...(copy.policy.config?.claims?.remote ? [MIRRORED_BRANCHES] : []),
+  ];
   const own = workTreeName(repo);
   const [branches, ...heads] = await Promise.all([
     liveBranches(gate, copy, [...(head ? ['--no-merged=HEAD'] : []), ...folders]),

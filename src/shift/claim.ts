@@ -48,7 +48,7 @@ export async function claimFeature(gate: Gate, name: string | undefined): Promis
     const written = new Set<string>();
     // The board is read again after a win too: someone may have claimed, finished and let go of the feature meanwhile.
     for (;;) {
-      const choice = choose(await readBoard(gate, copy, ledger.notes));
+      const choice = choose(await readBoard(gate, copy, { notes: ledger.notes }));
       const { board, feature } = choice;
       const isDue = ({ note }: Claim): boolean =>
         !written.has(note.name) &&
@@ -63,6 +63,8 @@ export async function claimFeature(gate: Gate, name: string | undefined): Promis
         await ledger.remove([...ended.map(({ note }) => note), ...board.dead]);
         return { ...choice, remoteProblem: ledger.remoteProblem };
       }
+      // Without this, a remote that takes a push and does not keep it would be pushed to for ever.
+      if (written.has(due.name) && ledger.isShared) ledger.remoteProblem = 'the remote did not keep the claim';
       if (await ledger.write(due.name, due.data)) {
         written.add(due.name);
         await ledger.refresh();
@@ -128,7 +130,7 @@ export async function releaseClaims(gate: Gate, name: string | undefined, force:
   const named = name === undefined ? undefined : featureNamed(copy.features, name);
   if (!canWriteNotes(gate.repo)) throw readOnlyError(gate);
   return withLedger(gate.repo, copy.policy.config?.claims?.remote, async (ledger) => {
-    const board = await readBoard(gate, copy, ledger.notes);
+    const board = await readBoard(gate, copy, { notes: ledger.notes });
     const chosen = [...board.held, ...board.done].filter((claim) =>
       named ? claim.features.includes(named) : claim.isOwn,
     );

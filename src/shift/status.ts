@@ -96,7 +96,9 @@ export async function readStatus(gate: Gate): Promise<Status> {
 }
 
 async function boardIfAny(gate: Gate, copy: WorkingCopy): Promise<Board | undefined> {
-  return mayHaveClaims(gate.repo, copy.policy) ? (await import('./board.ts')).readBoard(gate, copy) : undefined;
+  return mayHaveClaims(gate.repo, copy.policy)
+    ? (await import('./board.ts')).readBoard(gate, copy, { reach: 'near' })
+    : undefined;
 }
 
 /** Agents' tools put further work trees inside this one, and git lists their folder as untracked. */

@@ -2,9 +2,8 @@
 
 import { judgeStaged, stagedChange } from '../gate/checks/staged.ts';
 import type { Gate } from '../gate/history/context.ts';
-import { transitionOf } from '../gate/history/transition.ts';
 import { type Finding, isBlocking, type Verdict } from '../gate/judge/verdict.ts';
-import { treeWith } from '../git/tree-with.ts';
+import { withAlsoStaged } from '../git/also-staged.ts';
 import { RULES } from '../rules/index.ts';
 import { groupBy, isDefined, unique } from '../support/collections.ts';
 import { writeWaiver } from './records.ts';
@@ -25,15 +24,12 @@ export async function waiveStaged(
   reason: string,
   { message, amend = false }: { message?: string; amend?: boolean },
 ): Promise<StagedWaivers> {
-  const { candidate } = await stagedChange(gate, amend);
   const written: StagedWaivers['written'] = [];
   for (;;) {
     const files = written.map(({ file }) => file);
-    const tree = files.length > 0 ? await treeWith(gate.repo, candidate.tree, files) : candidate.tree;
-    const verdict = await judgeStaged(gate, await transitionOf(gate, { ...candidate, tree }), {
-      message,
-      commands: 'remember',
-    });
+    const verdict = await withAlsoStaged(gate.repo, files, async (repo) =>
+      judgeStaged({ ...gate, repo }, await stagedChange({ ...gate, repo }, amend), { message, commands: 'remember' }),
+    );
     const errors = verdict.findings.filter(isBlocking);
     const ofConfig = errors.filter(({ rule }) => RULES[rule].guardsConfig);
     for (const [rule, findings] of groupBy(ofConfig.length > 0 ? ofConfig : errors, (finding) => finding.rule)) {

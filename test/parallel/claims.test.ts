@@ -205,6 +205,13 @@ test.each([
   expect([claimRefs(team.main).length, claimRefs(one).length]).toEqual([1, 0]);
 });
 
+test('a remote that drops what it is given leads to a local claim, not to endless pushes', () => {
+  const { main, agents } = clones(1);
+  main.write({ 'hooks/post-receive': '#!/bin/sh\nwhile read old new ref; do git update-ref -d $ref; done\n' });
+  chmodSync(join(main.root, 'hooks/post-receive'), 0o755);
+  expect(agents[0].gate('claim')).toMatchObject({ code: 0, stderr: expect.stringContaining('did not keep') });
+});
+
 test("claiming leaves the user's own refs alone, and status asks no remote", () => {
   const [one, two] = clones(2).agents;
   one.share();
