@@ -90,3 +90,20 @@ test('a long list of claims fits its room, and hides no waiver or other kind of 
   expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(20_000);
   expect(sectionOf(summary, 'For the reviewer')).toMatch(/Waiver of gate-intact[\s\S]*… and \d+ more/);
 });
+
+test('the Action calls a pass proven once it has seen the test fail, and doubts a forged record', async () => {
+  const summaryWith = async (assertion) => {
+    const verify = 'node --test test/send.test.js';
+    const origin = project([feature('F-1', { verify })], { 'src/send.js': 'exports.send = () => false;\n' });
+    const proof = { level: 'proven', tests: ['test/send.test.js > F-1 sends'] };
+    const source = `const { send } = require('../src/send.js');\nrequire('node:test')('F-1 sends', () => ${assertion});\n`;
+    const work = { 'src/send.js': 'exports.send = () => true;\n', 'test/send.test.js': source };
+    onBranch(origin, [
+      'F-1: send',
+      { ...work, ...list(passing('F-1', { verify, proof })), ...handoff('Sending works.') },
+    ]);
+    return (await runAction(origin, pullRequest(origin))).summary;
+  };
+  expect(await summaryWith("require('node:assert').ok(send())")).toContain('`Feature F-1 works`: **proven**');
+  expect(await summaryWith('{}')).toContain('recorded as proven, but see the findings');
+});
