@@ -151,6 +151,15 @@ describe('pre-push', () => {
     expect(push(repo, '--force', 'work').out).toContain('✖ passes-forward');
   });
 
+  test('a force-push cannot take back a step that the remote already runs', () => {
+    const scripts = (check) => ({ 'package.json': { scripts: { check } }, 'harness-gate.json': {} });
+    const repo = pushed(project(undefined, scripts('tsc')));
+    repo.commit('Lint too', scripts('tsc && knip'));
+    expect(push(repo, 'main').code).toBe(0);
+    repo.git('reset', '-q', '--hard', 'HEAD^');
+    expect(push(repo, '--force', 'main').out).toContain('the script "check" is changed');
+  });
+
   test('deletions, tags and branches without a list go through', () => {
     const repo = pushed();
     repo.git('tag', '-a', '-m', 'Release', 'v1');

@@ -310,6 +310,17 @@ describe('gate-intact, on a branch that forked before the base ran a script', ()
     expect(findings(onBase, { test: 'true' })).toEqual(['gate-intact']);
   });
 
+  test('does not take a branch from before the gate for the one that installs it', () => {
+    const repo = project(undefined, withScripts());
+    const hook = { '.husky/pre-commit': 'harness-gate hook pre-commit\n' };
+    repo.commit('Before the gate', { [CONFIG]: null });
+    repo.git('branch', 'work');
+    repo.commit('Install', { ...COMMAND, ...hook });
+    repo.git('switch', '-q', 'work');
+    repo.commit('Tidy', { ...hook, ...withScripts({ test: 'true' }) });
+    expect(found(repo.report('check', 'main..work', '--no-commands'))).toEqual(['gate-intact']);
+  });
+
   test('allows another step, and the very edit that the base made', () => {
     expect(findings(COMMAND, { test: 'vitest && knip' })).toEqual([]);
     expect(findings({ ...COMMAND, ...withScripts({ test: 'jest' }) }, { test: 'jest' })).toEqual([]);

@@ -77,7 +77,7 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
     const judgement = await judge(gate, transition, {
       ...shared,
       scope: 'range',
-      base,
+      base: range.base ? base : undefined,
       rules: new Set(rules),
       citationDue,
     });

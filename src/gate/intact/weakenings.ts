@@ -35,10 +35,11 @@ export async function findWeakenings(
   const [parent] = parents;
   const invalid = await invalidPolicy(gate, transition, touched);
   const configured = parents.some(({ policy }) => policy.config);
-  const installed = await isInstalled(repo, parent.tree);
-  const installing = !installed && !configured && (await isInstalled(repo, state.tree));
-  const running = configured || installed || presence === 'running';
-  if (installing || parent === gate.states.empty || (!running && presence === 'history')) return invalid;
+  const wasThere = configured || (await isInstalled(repo, parent.tree));
+  if (parent === gate.states.empty || (!wasThere && presence === 'history')) return invalid;
+  // The change that installs the gate is free to set it up as it likes, unless the base has done so meanwhile.
+  if (!wasThere && !base?.policy.config && (await isInstalled(repo, state.tree))) return invalid;
+  const running = wasThere || presence === 'running';
 
   const touchesConfig = touched.some(({ path }) => path === CONFIG_FILE);
   const commands =
@@ -66,7 +67,7 @@ export async function findWeakenings(
     Promise.all(parents.map(factsAt)),
     Promise.all(bases.map(factsAt)),
   ]);
-  const ofBase = byKey(commands?.ofBase ?? []);
+  const ofBase = byKey([...(commands?.ofBase ?? []), ...(base ? policyFacts(base.policy, []) : [])]);
   const lost = lostFacts(now, onSides, onBases)
     .filter(({ later }) => !later || later.value !== ofBase.get(keyOfFact(later))?.value)
     .map((loss) => describe(loss, touched));
