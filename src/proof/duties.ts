@@ -13,12 +13,14 @@ import type { Claim } from './claims.ts';
 import { claimsIn } from './claims.ts';
 import type { Site } from './lab.ts';
 import type { GuardedProof } from './touched.ts';
-import { guardedProofs } from './touched.ts';
+import { guardedProofs, untouchedProofs } from './touched.ts';
 import { versionAt } from './work.ts';
 
-/** A claim, and the tree on which it was made. */
+/** A claim, and the tree on which it was made. Its `feature` is as that tree has it. */
 export interface DueClaim extends Claim {
   site: Site;
+  /** The same feature at the end of the change, which is what a finding points at. */
+  latest: Feature;
 }
 
 export interface Duties {
@@ -28,42 +30,61 @@ export interface Duties {
 
 /** `site` is the change itself: the staged tree, or the tip of a range. */
 export async function dutiesOf(gate: Gate, origin: Origin, site: Site): Promise<Duties> {
-  const { repo } = gate;
+  const recorded = origin.features.after.filter((feature) => isPassing(feature) && feature.proof);
+  // In a merge queue every commit was judged in its pull request, and the tests only run forward.
+  if (origin.commits?.length === 0) return { claims: [], guarded: untouchedProofs(recorded) };
+
+  const claims = await dueClaims(gate, origin, site);
+  const sites = new Map(claims.map((claim) => [claim.latest, claim.site]));
   const { candidate, paths } = origin.transition;
-  const claims: DueClaim[] = [];
-  const sites = new Map<Commit, Site>();
-  /** The commit since which each record is guarded, if that is not the start of the change. */
-  const writtenAt = new Map<Feature, Commit | undefined>();
-
-  for (const claim of claimsIn(origin)) {
-    const written = origin.commits && (await lastWritten(gate, claim.feature, origin.commits));
-    writtenAt.set(claim.feature, written?.commit);
-    if (!origin.commits) claims.push({ ...claim, site });
-    if (!written) continue;
-    const { commit, feature, before } = written;
-    const features = await gate.states.featuresIn(await gate.states.at(commit.sha));
-    const at = sites.get(commit) ?? { tree: commit.tree, head: commit.sha, parents: commit.parents, features };
-    sites.set(commit, at);
-    // The list was read anew, so the feature is looked up among the very objects that the site holds.
-    const own =
-      at.features.find((other) => other.list === feature.list && isDeepStrictEqual(other.at, feature.at)) ?? feature;
-    claims.push({ ...claim, feature: own, isNew: !before || !isPassing(before), earlier: before?.proof, site: at });
-  }
-
-  const recorded = origin.features.after.filter(
-    (feature) => isPassing(feature) && feature.proof && (origin.commits || !writtenAt.has(feature)),
-  );
   const guarded: GuardedProof[] = [];
-  for (const [commit, features] of groupBy(recorded, (feature) => writtenAt.get(feature))) {
-    const since = commit?.sha ?? candidate.parents[0];
-    // A later commit of the range may have weakened what an earlier one proved.
-    const changes = commit ? plainChanges(await diffTree(repo, commit.tree, candidate.tree)) : paths;
-    if (since) guarded.push(...(await guardedProofs(repo, features, { since, tree: candidate.tree, paths: changes })));
+  for (const [written, features] of groupBy(recorded, (feature) => sites.get(feature))) {
+    const since = written ? written.head : candidate.parents[0];
+    // A record that the staged change writes is seen in full, and has no earlier state to keep.
+    if (since === undefined) continue;
+    // A later commit of a range may have weakened what an earlier one proved.
+    const changes = written ? plainChanges(await diffTree(gate.repo, written.tree, candidate.tree)) : paths;
+    guarded.push(...(await guardedProofs(gate.repo, features, { since, tree: candidate.tree, paths: changes })));
   }
   return { claims, guarded };
 }
 
-/** The last of the commits that gave the feature its pass or its record. What a merge only brings in is not written by it. */
+async function dueClaims(gate: Gate, origin: Origin, site: Site): Promise<DueClaim[]> {
+  const { commits, transition } = origin;
+  const claims = claimsIn(origin).map((claim) => ({ ...claim, site, latest: claim.feature }));
+  if (!commits) return claims;
+
+  // Where some commits were judged elsewhere, a claim that none of the others wrote is theirs.
+  const reached = new Set([...transition.candidate.parents, ...commits.map(({ sha }) => sha)]);
+  const isWholeRange =
+    commits.at(-1)?.tree === transition.candidate.tree &&
+    commits.every(({ parents }) => parents.every((parent) => reached.has(parent)));
+  const sites = new Map<Commit, Site>();
+  const due: DueClaim[] = [];
+  for (const claim of claims) {
+    const written = await lastWritten(gate, claim.feature, commits);
+    if (!written) {
+      if (isWholeRange) due.push(claim);
+      continue;
+    }
+    const { commit, feature, before } = written;
+    const features = await gate.states.featuresIn(await gate.states.at(commit.sha));
+    const at = sites.get(commit) ?? { tree: commit.tree, head: commit.sha, parents: commit.parents, features };
+    sites.set(commit, at);
+    // The list may have been read anew, so the feature is looked up among the very objects that the site holds.
+    const own = at.features.find((other) => other.list === feature.list && isDeepStrictEqual(other.at, feature.at));
+    due.push({
+      ...claim,
+      feature: own ?? feature,
+      isNew: !before || !isPassing(before),
+      earlier: before?.proof,
+      site: at,
+    });
+  }
+  return due;
+}
+
+/** The last commit that gave the feature its pass or its record. A merge that only brings it in has not written it. */
 async function lastWritten(
   gate: Gate,
   feature: Feature,

@@ -64,7 +64,7 @@ export async function sightAll(
     const results = isSameContent
       ? await withJobs(lab, forward, verify, trial)
       : await runJobs(lab, [...suites, ...verify], trial);
-    for (const claim of alike) sightings.push(await sight(lab, site, claim, results));
+    for (const claim of alike) sightings.push({ ...(await sight(lab, site, claim, results)), feature: claim.latest });
   }
   return sightings;
 }

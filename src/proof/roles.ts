@@ -49,10 +49,14 @@ export function isRunnerConfig(path: string): boolean {
   return RUNNER_CONFIG.test(nameOf(path));
 }
 
+export function mayBeCheckScript(path: string): boolean {
+  return CHECK_SCRIPT.test(path);
+}
+
 /** The scripts that do the checking for these commands. Without them a command would fail for the wrong reason. */
 export function checkScriptMatcher(commands: readonly string[]): PathTest {
   const named = commands.flatMap((command) => command.split(/[\s;&|()<>"'=]+/).filter(Boolean)).map(repoPath);
-  return (path) => CHECK_SCRIPT.test(path) && named.some((word) => path === word || path.endsWith(`/${word}`));
+  return (path) => mayBeCheckScript(path) && named.some((word) => path === word || path.endsWith(`/${word}`));
 }
 
 export async function sourceMatcher({ config }: Policy, isRecord: PathTest): Promise<PathTest> {

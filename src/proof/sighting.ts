@@ -43,6 +43,9 @@ export async function sight(lab: Lab, site: Site, claim: Claim, forward: readonl
   });
   if (feature.untestable) return claimed({ kind: 'untestable' });
 
+  const startsRunner = sources.some(({ reports }) => reports.length > 0);
+  if (!feature.verify && !startsRunner) return claimed({ kind: 'no-tests', startsRunner });
+
   const work = builtEarlier ? undefined : await findWork(lab, site, feature, isNew);
   const { tests, areNamed } = await testsOfFeature(lab, site, claim, testsOf(sources), work);
   const passing = tests.filter(hasPassed);
@@ -51,7 +54,6 @@ export async function sight(lab: Lab, site: Site, claim: Claim, forward: readonl
   if (tests.some(hasFailed))
     return claimed({ kind: 'tests-fail', tests: namesOf(tests.filter(hasFailed)), output: failure?.output }, seen);
   if (feature.verify && failure) return claimed({ kind: 'verify-fails', output: failure.output }, seen);
-  const startsRunner = sources.some(({ reports }) => reports.length > 0);
   if (passing.length === 0 && (tests.length > 0 || (feature.verify && startsRunner)))
     return claimed({ kind: 'none-passes', tests: seen.tests }, seen);
   if (passing.length === 0 && !feature.verify) return claimed({ kind: 'no-tests', startsRunner });

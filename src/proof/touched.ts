@@ -9,7 +9,7 @@ import { CONFIG_FILE } from '../support/file-names.ts';
 import { objectIn } from '../support/json.ts';
 import { nameOf } from '../support/paths.ts';
 import { decode } from '../support/text.ts';
-import { isRunnerConfig, mayHoldTests } from './roles.ts';
+import { isRunnerConfig, mayBeCheckScript, mayHoldTests } from './roles.ts';
 import { checkScriptsOf } from './scripts.ts';
 import type { RecordedTest } from './test-names.ts';
 import { recordedTests } from './test-names.ts';
@@ -70,7 +70,7 @@ export async function guardedProofs(
     paths.filter(({ path, isFile }) => isFile && (homes.has(path) || mayHoldTests(path))),
   );
   const setUp = (await changesSetUp(repo, paths)) ? 'set-up' : undefined;
-  const edits = paths.filter(({ before, after }) => before.length > 0 && after);
+  const edits = paths.filter(({ path, before, after }) => before.length > 0 && after && mayBeCheckScript(path));
 
   const proofs: GuardedProof[] = [];
   for (const feature of features) {

@@ -20,7 +20,7 @@ function inVerifyCommands({ commands, newlyPassing, hints }: Runs): FindingDraft
   return commands.flatMap((command) => {
     const { feature, run, outcome } = command;
     if (!feature) return [];
-    const wayOut = newlyPassing.includes(feature)
+    const wayOut = newlyPassing.some(({ key }) => key === feature.key)
       ? `If the command itself is wrong, hand the feature to a person:\n${hints.gate('block', handleOf(feature), '--reason', '<why>')}`
       : regressionAdvice(feature, hints);
     const lack = outcome.status === 'failed' ? undefined : withoutPassingTest(command);

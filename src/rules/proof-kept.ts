@@ -13,6 +13,7 @@ export function proofLoss(before: ProofRecord | undefined, after: ProofRecord | 
   if (!before || before.level === 'claimed') return undefined;
   if (!after) return 'is removed';
   if (isBelow(after.level, before.level)) return `is lowered from ${before.level} to ${after.level}`;
+  if (after.builtEarlier && !before.builtEarlier) return 'no longer says which work it is about';
   return before.tests.length > 0 && after.tests.length === 0 ? 'no longer names a test' : undefined;
 }
 

@@ -27,6 +27,11 @@ ruleTable('proof-kept', {
     },
     'a lowered record': { before: at('proven'), after: at('tested'), says: 'lowered from proven to tested' },
     'a record that drops its tests': { before: at('tested'), after: at('tested', []), says: 'no longer names a test' },
+    'a record that turns into one of earlier work': {
+      before: at('tested', []),
+      after: [passing('F-1', { proof: { level: 'tested', tests: [], builtEarlier: true } })],
+      says: 'which work',
+    },
     'a record that is bent out of shape': { before: at('proven'), after: at('Proven'), says: 'is removed' },
   },
 });

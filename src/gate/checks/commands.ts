@@ -56,6 +56,9 @@ export async function withCommands(
   const isSettled = (rule: RuleName): boolean =>
     drafts.some((draft) => draft.rule === rule) || (!request.excuse && (!hasWork || results?.isComplete === true));
   const { unchecked } = runs.kept;
+  const seen = runs.sightings
+    .filter(({ gap }) => !gap)
+    .map(({ feature, level }) => `${citationOf(feature)} is ${level}`);
   return {
     ...verdict,
     findings: [...verdict.findings, ...(await toFindings(drafts, basis))],
@@ -72,6 +75,7 @@ export async function withCommands(
     notes: [
       ...verdict.notes,
       ...(excuse && plan.jobs.length > 0 ? [`Commands were not run, as ${excuse}.`] : []),
+      ...(seen.length > 0 ? [`Seen by the gate: ${listSome(seen, 10)}.`] : []),
       ...(unchecked.length > 0
         ? [`Not checked, as a recorded test gave no result here: ${listSome(unchecked.map(citationOf), 10)}.`]
         : []),

@@ -42,6 +42,8 @@ export interface RunPlan {
   claims: Claim[];
   /** Some passing feature has a record, which the change must leave true. */
   guardsRecords: boolean;
+  /** True for the features whose verify command and proof this job checks. */
+  isInShard(feature: Feature): boolean;
 }
 
 /** `project` are the project's own commands. */
@@ -57,6 +59,7 @@ export function planRuns(
   const claims = origin && isOn('fails-first') ? claimsIn(origin) : [];
   const guardsRecords = isOn('proof-kept') && passing.some(({ proof }) => proof);
 
+  const isInShard = shareOf(passing, shard);
   const runsSuites = isOn('commands-green') || claims.length > 0;
   const runsSlowSuites = extent === 'everything' || verdict.newlyPassing.length + claims.length > 0;
   const due = extent === 'everything' ? passing : verdict.newlyPassing;
@@ -69,17 +72,20 @@ export function planRuns(
     jobs: [
       ...(runsSuites ? project : []),
       ...(runsSuites && runsSlowSuites ? proofJobs(policy) : []),
-      ...shareOf(verified, shard).flatMap(verifyJobs),
+      ...verified.filter(isInShard).flatMap(verifyJobs),
     ],
     lacksCommands: isOn('commands-green') && project.length === 0 && policy.config?.commands === undefined,
     claims,
     guardsRecords,
+    isInShard,
   };
 }
 
-/** Commands are dealt out in turn. Features that have the same command stay together, so that it runs once. */
-function shareOf(features: readonly Feature[], { index, count }: Shard): Feature[] {
-  const commands = unique(features.flatMap(({ verify }) => verify ?? []));
-  const share = new Set<string | undefined>(commands.filter((_, position) => position % count === index - 1));
-  return features.filter(({ verify }) => share.has(verify));
+/**
+ * Verify commands are dealt out in turn. Features that have the same command stay together, so that it runs once, and
+ * those that have none go to the first shard.
+ */
+function shareOf(passing: readonly Feature[], { index, count }: Shard): RunPlan['isInShard'] {
+  const turns = new Map(unique(passing.flatMap(({ verify }) => verify ?? [])).map((run, turn) => [run, turn]));
+  return ({ verify = '' }) => (turns.get(verify) ?? 0) % count === index - 1;
 }

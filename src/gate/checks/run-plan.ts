@@ -33,7 +33,7 @@ export async function runPlan(
   plan: RunPlan,
   request: RunRequest,
 ): Promise<Results> {
-  const { tree, head, shard = { index: 1, count: 1 } } = request;
+  const { tree, head } = request;
   const lab = await openLab(gate, basis.policy, unique(verdict.features.map(({ list }) => list)), request);
   const stopsAtFailure = tree !== undefined && refuses(basis, 'commands-green');
   const hasProofs = plan.claims.length > 0 || plan.guardsRecords;
@@ -69,12 +69,16 @@ export async function runPlan(
       isComplete,
     };
 
-  const isOwnShare = (_: unknown, position: number): boolean => position % shard.count === shard.index - 1;
-  const ownGuarded = guarded.filter(isOwnShare);
+  const ownGuarded = guarded.filter(({ feature }) => plan.isInShard(feature));
   const forward = await withSourcesOf(lab, ownGuarded, planned, trial);
   return {
     forward,
-    sightings: await sightAll(lab, claims.filter(isOwnShare), site.tree, forward),
+    sightings: await sightAll(
+      lab,
+      claims.filter(({ latest }) => plan.isInShard(latest)),
+      site.tree,
+      forward,
+    ),
     kept: await harmedProofs(lab, site, ownGuarded, forward),
     regressions: regressionsIn(forward),
     edited,
