@@ -31,17 +31,18 @@ export function featureAt(index, steps = 3) {
 export const passed = (feature) => ({ ...feature, passes: true, evidence: `npm test -- ${feature.id}: 4 passed` });
 export const listText = (features) => `${JSON.stringify({ features }, null, 2)}\n`;
 
-/** `commits` yields { message, files }. */
+/** `commits` yields { message, files }. One with `branch` is made there, starting `from` another or taking in `merge`. */
 export async function importHistory(folder, commits) {
   mkdirSync(folder, { recursive: true });
   spawnSync('git', ['init', '-q', '-b', 'main'], { cwd: folder });
   const git = spawn('git', ['fast-import', '--quiet'], { cwd: folder, stdio: ['pipe', 'inherit', 'inherit'] });
   const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   let time = 1_767_225_600;
-  for (const { message, files, hours = 1 } of commits) {
+  for (const { message, files, hours = 1, branch = 'main', from, merge } of commits) {
     time += hours * 3600;
     const changes = Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`);
-    const commit = `commit refs/heads/main\ncommitter Bench <bench@example.com> ${time} +0000\n${data(message)}${changes.join('')}`;
+    const parents = (from ? `from refs/heads/${from}\n` : '') + (merge ? `merge refs/heads/${merge}\n` : '');
+    const commit = `commit refs/heads/${branch}\ncommitter Bench <bench@example.com> ${time} +0000\n${data(message)}${parents}${changes.join('')}`;
     if (!git.stdin.write(commit)) await once(git.stdin, 'drain');
   }
   git.stdin.end();
@@ -84,5 +85,37 @@ export function* growingProject({ commits, from, to, honest = true }) {
       files['feature_list.json'] = listText(features);
     }
     yield { message: `feat(${id}): ${sentence(number, 6)}`, files };
+  }
+}
+
+/**
+ * The shape that real histories have and the one above lacks. Each feature is four commits on a branch, which is merged
+ * after main has moved on. A commit changes five source files of 8 KB, the handoff is a log that grows to
+ * about 1 KB a feature, and main keeps updating a lock file of 500 KB.
+ */
+export function* mergedProject({ features: count }) {
+  const features = Array.from({ length: count }, (_, index) => featureAt(index));
+  const text = (seed, length) => Array.from({ length }, (_, line) => `  '${sentence(seed + line, 6)}',\n`).join('');
+  const [source, lock] = [text(1, 200), text(2, 12_500)];
+  let log = '# Progress\n';
+  const records = () => ({ 'feature_list.json': listText(features), 'progress.md': log });
+  yield { message: 'chore: start', files: { ...records(), 'harness-gate.json': '{ "commands": {} }\n' } };
+  for (const [index, { id }] of features.entries()) {
+    const merged = {};
+    for (let step = 0; step < 4; step++) {
+      const files = {};
+      for (let file = 0; file < 5; file++)
+        files[`src/area${index % 20}/module${step * 5 + file}.js`] =
+          `export default [\n${source}  '${id}.${step}.${file}',\n];\n`;
+      if (step === 3) {
+        features[index] = passed(features[index]);
+        log += `\n## ${id} – finished\n\n${text(index, 25)}`;
+        Object.assign(files, records());
+      }
+      Object.assign(merged, files);
+      yield { message: `feat(${id}): ${sentence(index + step, 6)}`, files, branch: id, from: step === 0 && 'main' };
+    }
+    yield { message: 'chore: update dependencies', files: { 'yarn.lock': `# ${id}\n${lock}` } };
+    yield { message: `Merge branch '${id}'`, files: merged, merge: id };
   }
 }

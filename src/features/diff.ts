@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy, surplus, unique } from '../support/collections.ts';
 import { onlyAppendsSteps } from '../support/shell-steps.ts';
 import type { Aspect } from './aspects.ts';
-import { dependencyFinder } from './dependencies.ts';
+import { cyclicFeatures, dependencyFinder } from './dependencies.ts';
 import { countedFeatures, type Feature, isPassing, isRetired, keyOf } from './feature.ts';
 import { type Pair, type Pairing, sortedKey } from './pair.ts';
 import { keepsDetails } from './task-master.ts';
@@ -35,7 +35,7 @@ export function diffFeatures(
   fresh = false,
   isReopened: (pair: Pair) => boolean = () => false,
 ): FeatureDiff {
-  const dependenciesOf = dependencyTracker(pairs, after);
+  const dependenciesOf = dependencyTracker(pairs, before, after);
   const retired = pairs.filter((pair) => isRetired(pair.after));
   const revived = pairs.filter((pair) => isRetired(pair.before) && !isRetired(pair.after));
   const compared = pairs
@@ -94,9 +94,18 @@ function compare({ before, after }: Pair, dependencies: [string[], string[]]): C
   return pair;
 }
 
-/** A dependency may follow its feature to a new label, and one on a feature that is gone or retired may go. */
-function dependencyTracker(pairs: readonly Pair[], features: readonly Feature[]): (pair: Pair) => [string[], string[]] {
+/** A dependency may follow its feature to a new label. It may go if its feature is gone or retired, or to break a cycle. */
+function dependencyTracker(
+  pairs: readonly Pair[],
+  earlierFeatures: readonly Feature[],
+  features: readonly Feature[],
+): (pair: Pair) => [string[], string[]] {
   const find = dependencyFinder(features);
+  let onCycles: Set<string> | undefined;
+  const isOnCycle = (key: string): boolean => {
+    onCycles ??= new Set(cyclicFeatures(earlierFeatures, dependencyFinder(earlierFeatures)).map((one) => one.key));
+    return onCycles.has(key);
+  };
   const renamed = new Map(
     pairs.filter(({ before, after }) => before.key !== after.key).map(({ before, after }) => [before.key, after.key]),
   );
@@ -107,7 +116,7 @@ function dependencyTracker(pairs: readonly Pair[], features: readonly Feature[])
       if (followed !== undefined && later.has(followed)) return [followed];
       if (later.has(key)) return [key];
       const needed = find(after, followed ?? key);
-      return needed && !isRetired(needed) ? [key] : [];
+      return needed && !isRetired(needed) && !(isOnCycle(before.key) && isOnCycle(key)) ? [key] : [];
     });
     return [unique(earlier), [...later]];
   };

@@ -72,6 +72,13 @@ test.each(
       { before: [open('F-1', { dependsOn: ['F-2'] }), retired('F-2')], after: [open('F-1'), retired('F-2')] },
       [],
     ],
+    'a dependency that closes a cycle may go, and no other': [
+      {
+        before: [open('F-1', { dependsOn: ['F-2'] }), open('F-2', { dependsOn: ['F-1', 'F-3'] }), open('F-3')],
+        after: [open('F-1'), open('F-2', { dependsOn: ['F-1'] }), open('F-3')],
+      },
+      ['definitions-frozen F-2'],
+    ],
     'from retired to passing needs evidence': [
       { before: [retired('F-1')], after: [withStatus('F-1', 'done')], files: notes },
       ['evidence F-1'],
