@@ -1,10 +1,20 @@
-// Kills the gate at random moments, and checks each time that the index, the work tree and the list are intact.
+// Kills the gate at random moments, and checks each time that the index, the work tree and the list are intact, and
+// that the kept snapshot still gives the right verdict.
 // Usage: npm run build && node scripts/kill-test.mjs [kills] [seed]
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,9 +22,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const [kills = 100, seed = 1] = process.argv.slice(2).map(Number);
 const LIST = 'feature_list.json';
 const cli = join(import.meta.dirname, '..', 'dist', 'cli.cjs');
-const base = mkdtempSync(join(tmpdir(), 'harness-gate-kills-'));
+const base = realpathSync(mkdtempSync(join(tmpdir(), 'harness-gate-kills-')));
 const [root, temporary] = [join(base, 'project'), join(base, 'tmp')];
-const env = { PATH: process.env.PATH, TMPDIR: temporary, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+const place = join(base, 'place');
+const env = {
+  PATH: process.env.PATH,
+  TMPDIR: temporary,
+  PLACE: place,
+  REAL: root,
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_NOSYSTEM: '1',
+};
 
 const sha = (data) => createHash('sha256').update(data).digest('hex');
 let draws = 0;
@@ -31,18 +49,32 @@ function write(path, content) {
 const features = Array.from({ length: 500 }, (_, index) => ({
   id: `F-${index}`,
   description: `Feature ${index} works`,
-  verify: 'sleep 0.05',
+  verify: 'sleep 0.05; test -f src/work.js',
   passes: false,
 }));
+
+/** In a snapshot the build leaves output and spoils dependencies, and the check fails if it sees either. */
+const COMMANDS = {
+  check: [
+    'pwd > "$PLACE"',
+    'test ! -e dist && test -f .env',
+    'test "$(cat node_modules/*/index.js | grep -c whole)" = 200',
+    'cmp src/1.js node_modules/installed',
+    '! grep -q broken src/0.js',
+  ].join(' && '),
+  build:
+    'sleep 0.1; test "$PWD" = "$REAL" || { mkdir dist; rm -r node_modules/package-1*; echo x > node_modules/package-2/index.js; }',
+};
 
 function setUp() {
   mkdirSync(temporary);
   write(LIST, features);
-  write('harness-gate.json', { commands: { check: 'sleep 0.1', build: 'sleep 0.1' } });
-  write('.gitignore', 'node_modules\n');
+  write('harness-gate.json', { commands: COMMANDS });
+  write('.gitignore', 'node_modules\ndist\n.env\n');
+  write('.env', 'KEY=secret\n');
   for (let index = 0; index < 200; index++) {
     write(`src/${index}.js`, `// ${index}\n`);
-    write(`node_modules/package-${index}/index.js`, `// ${index}\n`);
+    write(`node_modules/package-${index}/index.js`, '// whole\n');
   }
   git('init', '-q');
   git('add', '-A');
@@ -57,15 +89,20 @@ const SCENARIOS = {
     write('untracked.js', '// untracked\n');
     return ['hook', 'pre-commit'];
   },
-  pass: () => ['pass', 'F-250'],
+  pass: () => {
+    write('src/work.js', '// the feature\n');
+    return ['pass', 'F-250'];
+  },
 };
 
-function prepare(scenario) {
-  rmSync(join(root, 'untracked.js'), { force: true });
+function prepare(scenario, word = 'staged') {
+  for (const path of ['untracked.js', 'src/work.js']) rmSync(join(root, path), { force: true });
   write(LIST, features);
-  // A new tree each time, so that no result is remembered.
-  write('src/0.js', `// staged ${random()}\n`);
-  git('add', 'src/0.js');
+  // A new tree each time, so that no result is remembered, and a dependency that must be as new as the tree.
+  write('src/0.js', `// ${word} ${random()}\n`);
+  write('src/1.js', `// ${random()}\n`);
+  write('node_modules/installed', read('src/1.js'));
+  git('add', 'src');
   return SCENARIOS[scenario]();
 }
 
@@ -86,8 +123,28 @@ function checkList(scenario) {
   if (read(LIST) === JSON.stringify(features, null, 2)) return;
   assert.equal(scenario, 'pass', 'the list changed');
   const now = JSON.parse(read(LIST));
-  assert.match(now[250].evidence, /exit code 0/);
-  assert.deepEqual(now, features.with(250, { ...features[250], passes: true, evidence: now[250].evidence }));
+  const { evidence, proof } = now[250];
+  assert.deepEqual(now, features.with(250, { ...features[250], passes: true, evidence, proof }));
+}
+
+async function checkSecretsAreGone() {
+  // Unlike Node's own listing, find goes on when a folder vanishes under it.
+  const copies = () => spawnSync('find', [temporary, '-name', '.env'], { encoding: 'utf8' }).stdout;
+  for (let waited = 0; copies() !== '' && waited < 30_000; waited += 50) await sleep(50);
+  assert.equal(copies(), '', 'a copy of .env was left behind');
+}
+
+/** A good or a broken commit. While the killed gate's lock lingers, a spare snapshot serves, and must be right too. */
+function checkNextVerdict() {
+  for (let tries = 0; tries < 10; tries++) {
+    const isBroken = random() < 0.3;
+    const args = prepare('pre-commit in a snapshot', isBroken ? 'broken' : 'staged');
+    rmSync(place, { force: true });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], { cwd: root, env });
+    assert.equal(status, isBroken ? 1 : 0, `a wrong verdict after a kill:\n${stdout}${stderr}`);
+    if (readFileSync(place, 'utf8').includes('/snapshot-')) return;
+  }
+  assert.fail('the kept snapshot stayed locked');
 }
 
 /** Returns how long the gate ran, and whether the signal was what ended it. */
@@ -103,11 +160,10 @@ async function runGate(scenario, kill) {
   clearTimeout(timer);
   if (!kill) assert.equal(code, 0, `${scenario} fails even when it is left alone`);
 
-  const snapshots = () => readdirSync(temporary).filter((name) => name.includes('snapshot'));
-  for (let waited = 0; snapshots().length > 0 && waited < 30_000; waited += 50) await sleep(50);
-  assert.deepEqual(snapshots(), [], 'a snapshot was left behind');
+  await checkSecretsAreGone();
   assert.deepEqual(state(), before);
   checkList(scenario);
+  if (signal) checkNextVerdict();
   return { took, killed: signal !== null };
 }
 
@@ -119,6 +175,8 @@ try {
   for (let done = 0; done < kills; ) {
     const scenario = pick(Object.keys(SCENARIOS));
     const signal = pick(['SIGKILL', 'SIGKILL', 'SIGINT', 'SIGTERM']);
+    // Now and then there is no snapshot, so that kills also hit the making of one.
+    if (random() < 0.1) for (const name of readdirSync(temporary)) rmSync(join(temporary, name), { recursive: true });
     const { took, killed } = await runGate(scenario, {
       signal,
       group: random() < 0.5,
@@ -134,7 +192,9 @@ try {
   }
   git('fsck', '--no-dangling', '--no-progress');
   console.table(tally);
-  console.log(`${kills} kills: the index, the work tree and the list were intact each time, and no snapshot was left.`);
+  console.log(
+    `${kills} kills: the index, the work tree and the list were intact each time, and the next verdict was right.`,
+  );
 } finally {
   rmSync(base, { recursive: true, force: true, maxRetries: 3 });
 }

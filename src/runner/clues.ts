@@ -16,6 +16,9 @@ const MOST_FILES = 500;
 const MOST_NAMED = 3;
 const MOST_LISTED = 20;
 
+/** The settings of editors, agents and hooks, which no command needs. */
+const FOR_PEOPLE = /^\.(?:idea|vscode|claude|codex|cursor|gemini|husky)\//;
+
 /** The first that the project has decides. */
 const NODE_INSTALLERS = {
   'pnpm-lock.yaml': 'pnpm install',
@@ -44,7 +47,7 @@ export async function findClues(repo: Repository, site: Site, said: string): Pro
 function ignoredSuspects(root: string, cwd: string, lacking: readonly string[], said: string): Clues['ignored'] {
   const suspects = lacking.filter((path) => {
     const name = nameOf(path.replace(/\/$/, ''));
-    return !isCache(name) && !isReport(name) && !existsSync(join(root, path, '.git'));
+    return !isCache(name) && !isReport(name) && !FOR_PEOPLE.test(path) && !existsSync(join(root, path, '.git'));
   });
   const mentioned = missingPathsIn(said, cwd);
   const matches = suspects

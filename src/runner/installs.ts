@@ -5,7 +5,7 @@ import { digest } from '../support/digest.ts';
 
 /** Always dependencies, wherever they lie. Part of one is listed on its own when git tracks another part. */
 const INSTALLED =
-  /(?:^|\/)(?:node_modules|\.venv|\.bundle|\.yarn(?:\/(?:cache|unplugged|releases|plugins|install-state\.gz))?|\.pnp\.[^/]+)$|(?:^|\/)node_modules\//;
+  /(?:^|\/)(?:node_modules|\.venv|\.bundle|[^/]+\.egg-info|\.yarn(?:\/(?:cache|unplugged|releases|plugins|install-state\.gz))?|\.pnp\.[^/]+)$|(?:^|\/)node_modules\//;
 /** Dependencies only beside one of these manifests. */
 const INSTALLED_BESIDE: Record<string, string[]> = {
   vendor: ['composer.json', 'Gemfile', 'go.mod'],

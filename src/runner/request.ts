@@ -7,7 +7,7 @@ export interface RunTarget {
   head?: string;
   /** From `snapshot.include`. */
   include: readonly string[];
-  /** Every command that may run. They tell which tools' environments the snapshot needs. */
+  /** Every command that may run. */
   runs: readonly string[];
   /** Answer from remembered results, and remember new ones. */
   remember: boolean;

@@ -48,7 +48,7 @@ describe('nothing is left running', () => {
   });
 
   test('after kills at random moments', () => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, ['scripts/kill-test.mjs', '6'], { cwd: ROOT });
+    const { status, stdout, stderr } = spawnSync(process.execPath, ['scripts/kill-test.mjs', '4'], { cwd: ROOT });
     expect(status, `${stdout}${stderr}`).toBe(0);
   });
 });

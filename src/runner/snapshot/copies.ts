@@ -3,10 +3,10 @@
 // For each folder it records a signature of the real files and one of the copies. Only a folder where either has
 // changed is copied again, which also mends whatever a command, a kill or a cleaner of temporary files did.
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { type Dirent, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { entriesOf, signatureOf } from '../installs.ts';
+import { entriesOf, isVirtualEnv, signatureOf } from '../installs.ts';
 import { remove, storeFolder } from '../store.ts';
 import { inParallel, type Link, placeFile, placeLink } from './copy-files.ts';
 import type { Layout, Loan } from './layout.ts';
@@ -96,7 +96,7 @@ export class Copies {
       if (touched && !touched.has(path)) continue;
       const before = entry.copy;
       entry.copy = signatureOfCopy(path);
-      changed ||= entry.copy !== before;
+      changed ||= entry.copy !== before && !isOnlyReinstalled(path, entry);
     }
     return changed;
   }
@@ -197,6 +197,18 @@ function readLedger(file: string): Ledger {
     // There is none yet, or a kill cut it short. Everything is then copied.
     return { comparedAt: 0, copiedAt: 0, entries: {} };
   }
+}
+
+/** `uv run` installs the project again whenever it has moved, which rewrites only launchers and the installer's records. */
+function isOnlyReinstalled(folder: string, { folders }: Entry): boolean {
+  if (folder.endsWith('.dist-info') || isVirtualEnv(folder)) return true;
+  if (['bin', 'Scripts'].includes(basename(folder))) return isVirtualEnv(dirname(folder));
+  const isNewPackage = (entry: Dirent): boolean =>
+    entry.isDirectory() &&
+    !folders.includes(entry.name) &&
+    !isToolCache(folder, entry.name) &&
+    !entry.name.endsWith('.dist-info');
+  return basename(folder) === 'site-packages' && !entriesOf(folder).some(isNewPackage);
 }
 
 /** Returns whether it had to. */

@@ -165,7 +165,9 @@ class Snapshot implements Site {
     const { root } = this.#repo;
     const layout = this.#layout;
     for (const path of installsAmong(root, absent)) lend(layout, path);
-    for (const path of [nearestModules(root), environment]) if (path && !isWithin(root, path)) lend(layout, path);
+    const isUntracked = (path: string): boolean =>
+      !isWithin(root, path) || absent.some((listed) => isWithin(resolve(root, listed), path));
+    for (const path of [nearestModules(root), environment]) if (path && isUntracked(path)) lend(layout, path);
     for (const { repo, folder, state } of this.#sources) {
       for (const { path, mode } of state.files) {
         if (mode === SYMBOLIC_LINK) lendLinkedBy(layout, join(folder, path), dirname(join(repo.root, path)));

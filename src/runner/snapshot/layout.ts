@@ -1,7 +1,7 @@
 // Where real paths lie in a snapshot. Below its top folder, a snapshot repeats each real path in full, so that a
 // relative path to a sibling project or to a parent's node_modules leads to a copy of it.
 import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, sep } from 'node:path';
+import { dirname, isAbsolute, join, normalize, sep } from 'node:path';
 
 /** A real file or folder, and its copy. */
 export interface Loan {
@@ -42,7 +42,7 @@ export class Layout {
   copyOf(path: string, also: 'main work tree' | 'nothing' = 'nothing'): string | undefined {
     if (!isAbsolute(path)) return undefined;
     const moves = [...this.loans, ...(also === 'nothing' ? [this.project] : this.workTrees)];
-    return moved(moves, path) ?? moved(moves, realPathOf(path));
+    return moved(moves, normalize(path)) ?? moved(moves, realPathOf(path));
   }
 
   /** Points each absolute path in a script or a setting to its copy. */

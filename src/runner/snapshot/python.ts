@@ -2,7 +2,7 @@
 // In an environment that the snapshot has copied, that path has been rewritten. This file sees to the others.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { withPathFirst } from '../environment.ts';
 import { isVirtualEnv } from '../installs.ts';
 import type { Layout } from './layout.ts';
@@ -68,7 +68,7 @@ export function activeEnvironment(root: string): string | undefined {
     process.env.VIRTUAL_ENV ||
     (manager &&
       spawnSync(manager.program, manager.args, { cwd: root, encoding: 'utf8', timeout: 30_000 }).stdout?.trim());
-  return folder && isVirtualEnv(folder) ? folder : undefined;
+  return folder && isVirtualEnv(folder) ? resolve(folder) : undefined;
 }
 
 /** For environments that are not copied, such as conda's. `folder` is where the module that does it may be written. */
