@@ -8,7 +8,9 @@ import { citationOf, countedFeatures, isPassing } from '../features/feature.ts';
 import { pairFeatures } from '../features/pair.ts';
 import type { FeatureList } from '../features/read.ts';
 import type { Gate } from '../gate/history/context.ts';
+import { States } from '../gate/history/states.ts';
 import { uncommitted } from '../git/work-tree.ts';
+import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { folderOf } from '../support/paths.ts';
 import { lines, listSome } from '../support/text.ts';
@@ -59,10 +61,20 @@ async function archive(
   if (committed.length === 0)
     throw new GateError('HEAD has no features to archive.', 'commit the list first, or just write the new one.');
 
-  const unfinished = countedFeatures(committed.flatMap(({ list }) => list.features)).filter((one) => !isPassing(one));
+  // The waiver is for every list of the project, so --list must not hide an unfinished one.
+  const project = { ...gate, states: new States(repo, gate.versions, undefined) };
+  const features = [
+    ...committed.flatMap(({ list }) => list.features),
+    ...(await project.states.featuresIn(await headState(project))),
+  ];
+  const unfinished = unique(
+    countedFeatures(features)
+      .filter((one) => !isPassing(one))
+      .map(citationOf),
+  );
   if (unfinished.length > 0 && (finished || !given)) {
     throw new GateError(
-      `The list is not finished. Not passing in HEAD: ${listSome(unfinished.map(citationOf))}.`,
+      `The list is not finished. Not passing in HEAD: ${listSome(unfinished)}.`,
       `finish the list, or add the new features to it. A maintainer, not an agent, can give it up with: ${gate.command('archive', '--reason', '<why>')}`,
     );
   }

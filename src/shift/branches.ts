@@ -3,14 +3,13 @@
 import { type Feature, isPassing, keyOf, titleOf } from '../features/feature.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { featuresOf } from '../gate/history/list-versions.ts';
-import { WAIVER_FOLDER } from '../gate/policy/manifest.ts';
-import { readWaiver, type Waiver, waiverFor } from '../gate/policy/waivers.ts';
+import type { Waiver } from '../gate/policy/waivers.ts';
 import { findCommit, mergeBases } from '../git/commits.ts';
 import { listRefs } from '../git/refs.ts';
 import { workTreeName, workTreesOf } from '../git/work-trees.ts';
 import { groupBy } from '../support/collections.ts';
-import { contentOnDisk, filesOnDisk } from './disk.ts';
 import { MIRRORED_BRANCHES } from './ledger.ts';
+import { reopeningsOnDisk, wasReopenedSince } from './reopenings.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 /** A branch that has had no commit for this long is taken to be given up. */
@@ -89,18 +88,14 @@ export async function otherTips(gate: Gate, copy: WorkingCopy, reach: Reach = 'a
 
 /** The features of a commit, in the files where this work tree has its lists. */
 export async function featuresAt(gate: Gate, copy: WorkingCopy, commit: string): Promise<readonly Feature[]> {
+  const tree = (await findCommit(gate.repo, commit))?.tree ?? gate.repo.trees.empty;
   const versions = await Promise.all(
     copy.lists.map(async ({ path }) => {
-      const oid = await blobAt(gate, commit, path);
+      const oid = await gate.repo.trees.oidOf(tree, path);
       return oid ? { path, oid } : undefined;
     }),
   );
   return featuresOf(await gate.versions.readAll(versions, copy.policy.statuses));
-}
-
-async function blobAt({ repo }: Gate, commit: string, path: string): Promise<string | undefined> {
-  const found = await findCommit(repo, commit);
-  return found && repo.trees.oidOf(found.tree, path);
 }
 
 export interface SettledElsewhere {
@@ -138,26 +133,10 @@ export async function settledElsewhere(
     reopenings ??= await reopeningsOnDisk(gate);
     for (const feature of settled) {
       if (stateAtFork.get(identityOf(feature)) === feature.state) continue;
-      if (isPassing(feature) && (await predatesReopening(gate, oid, feature, reopenings))) continue;
+      // A branch that was squashed or rebased in still looks unmerged, long after its pass has been undone.
+      if (isPassing(feature) && (await wasReopenedSince(gate, oid, feature, reopenings))) continue;
       for (const here of open.get(identityOf(feature)) ?? []) found.set(here, { feature, branch: name });
     }
   }
   return found;
-}
-
-/** A branch that was squashed or rebased in still looks unmerged. Its pass is old if it lacks the waiver of a `reopen`. */
-async function predatesReopening(gate: Gate, tip: string, feature: Feature, waivers: Waiver[]): Promise<boolean> {
-  for (const waiver of waivers)
-    if (waiverFor([waiver], 'passes-forward', [feature]) && !(await blobAt(gate, tip, waiver.file))) return true;
-  return false;
-}
-
-async function reopeningsOnDisk({ repo }: Gate): Promise<Waiver[]> {
-  const waivers: Waiver[] = [];
-  for (const file of filesOnDisk(repo, WAIVER_FOLDER)) {
-    const content = contentOnDisk(repo, file);
-    const waiver = content && (await readWaiver(file, content));
-    if (waiver && !('cause' in waiver) && waiver.rule === 'passes-forward') waivers.push(waiver);
-  }
-  return waivers;
 }

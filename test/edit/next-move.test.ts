@@ -165,3 +165,20 @@ test('archive --finished goes by HEAD, so a tick on disk does not help', () => {
   });
   expect(repo.git('status', '--short')).toBe(`M ${LIST}`);
 });
+
+test('archive --finished is not fooled by --list', () => {
+  const repo = project([feature('F-1')], { 'old/plan.json': [passing('A-1')] });
+  expect(repo.gate('archive', '--finished', '--list', 'old/plan.json')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('F-1'),
+  });
+});
+
+test('reopen mends a range in which a feature was set back with no waiver, and only once', () => {
+  const repo = project([passing('F-1')]);
+  repo.commit('F-1: set it back', { [LIST]: { features: [feature('F-1')] } });
+  expect(repo.gate('check', 'HEAD~..HEAD').stdout).toContain('reopen F-1');
+  follow(repo, repo.gate('reopen', 'F-1', '--reason', 'It crashes on start'));
+  expect(repo.gate('check', 'HEAD~2..HEAD').code).toBe(0);
+  expect(repo.gate('reopen', 'F-1', '--reason', 'It crashes on start').code).toBe(2);
+});
