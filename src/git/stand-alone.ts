@@ -35,7 +35,6 @@ export function makeStandAlone({ repo, folder, indexFile }: CheckOut, heritage: 
   const settings = new Map(heritage.settings);
   if (repo.objectFormat !== 'sha1')
     settings.set('core.repositoryformatversion', '1').set('extensions.objectformat', repo.objectFormat);
-  if (existsSync(join(repo.commonDir, 'lfs'))) settings.set('lfs.storage', join(repo.commonDir, 'lfs'));
   const files = {
     config: [...settings].map(([name, value]) => configEntry(name, value)),
     'objects/info/alternates': [objectFolder(repo)],

@@ -18,7 +18,7 @@ export interface StartedApp {
   stop(): Promise<void>;
 }
 
-const DEFAULT_SECONDS = 60;
+const DEFAULT_SECONDS = 120;
 const POLL_MS = 100;
 
 export async function startApp(

@@ -7,8 +7,8 @@ export interface RunTarget {
   head?: string;
   /** From `snapshot.include`. */
   include: readonly string[];
-  /** Every command that may run. */
-  runs: readonly string[];
+  /** Not read. */
+  runs?: readonly string[];
   /** Answer from remembered results, and remember new ones. */
   remember: boolean;
   /** Run in the snapshot, even if the work tree equals `tree`. */

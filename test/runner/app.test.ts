@@ -62,7 +62,7 @@ test('the app is stopped when the gate is killed', async () => {
   const contents = `
     import { openRepository } from './src/git/repository.ts';
     import { withRunner } from './src/runner/index.ts';
-    const target = { tree: undefined, include: [], runs: [], remember: false };
+    const target = { tree: undefined, include: [], remember: false };
     openRepository('.').then((repo) => withRunner(repo, target, (run) => run(${JSON.stringify(command)})));`;
   buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', outfile });
   const gate = spawn(process.execPath, [outfile], { cwd: repo.root, env: repo.env, stdio: 'ignore' });

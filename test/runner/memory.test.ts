@@ -122,6 +122,8 @@ test('a command builds if it leaves what a later one could use, on a first run a
   const cases = {
     'dist/a.js': true,
     'generated.ts': true,
+    '.tmp/a.js': true,
+    '.cache/a': false,
     'node_modules/dep/a.js': true,
     'node_modules/.prisma/client.js': true,
     'target/debug/.cargo-lock': false,

@@ -37,7 +37,7 @@ export function withCommands(commands, { files = {}, features = undefined, confi
         ...(typeof command === 'string' ? { run: command } : command),
       }));
       const whole = { tree: await treeOfWorkTree(opened), include: [], remember: true, isolated: true, ...target };
-      return withRunner(opened, { ...whole, runs: asked.map(({ run }) => run) }, async (run) => {
+      return withRunner(opened, whole, async (run) => {
         const outcomes = [];
         for (const command of asked) outcomes.push(await run(command));
         return outcomes;

@@ -12,7 +12,7 @@ export interface Loan {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return path.startsWith(folder) && (path === folder || path[folder.length] === sep || folder.endsWith(sep));
 }
 
 export function realPathOf(path: string): string {

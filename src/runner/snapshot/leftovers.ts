@@ -17,7 +17,7 @@ export interface Leftovers {
 const FOLDER = 'folder';
 
 const REPORT =
-  /^(?:coverage(?:\.\w+)?|\.coverage.*|\.nyc_output|htmlcov|lcov\.info|(?:test|allure)-results?|(?:playwright|blob)-report|(?:test-|surefire-)?reports|junit.*\.xml|.*\.log)$/;
+  /^(?:coverage(?:\.\w+)?|\.coverage.*|\.nyc_output|\.cache|htmlcov|lcov\.info|(?:test|allure)-results?|(?:playwright|blob)-report|(?:test-|surefire-)?reports|junit.*\.xml|.*\.log)$/;
 /**
  * Cargo's intermediate files, in a profile's folder. The finished programs beside them go, so that no command can run
  * one that was built from other source. Cargo links them back without compiling.
@@ -31,13 +31,19 @@ export function isReport(name: string): boolean {
   return REPORT.test(name);
 }
 
+/** A folder with a name as general as .tmp or .cache may hold anything, unless it is in node_modules. */
+function isOfNoUse(path: string): boolean {
+  const name = basename(path);
+  const mayHoldAnything = /^\.(?:te?mp|cache)$/.test(name) && basename(dirname(path)) !== 'node_modules';
+  return (isCache(name) && !mayHoldAnything) || CARGO_RECORDS.test(path);
+}
+
 /** Looks at `paths` and all below them, except for the `lent` ones. */
 export function findLeftovers(paths: readonly string[], lent: ReadonlySet<string>): Leftovers {
   const found: Leftovers = { files: new Map(), built: new Set(), caches: [] };
   const visit = (path: string, kind: Pick<Dirent, 'isDirectory'> | undefined, inReport: boolean): void => {
     const name = basename(path);
-    if (!kind || lent.has(path) || isCache(name)) return;
-    if (CARGO_RECORDS.test(path)) return;
+    if (!kind || lent.has(path) || isOfNoUse(path)) return;
     if (!kind.isDirectory()) {
       found.files.set(path, signatureOf(path));
       if (!inReport && !isReport(name)) found.built.add(path);

@@ -22,11 +22,16 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
 
+def _within(folder, path):
+    return (path + os.sep).startswith(folder + os.sep)
+
+
 def _moved(path):
     real = os.path.realpath(path)
     for work_tree, snapshot in MOVES:
-        inside = (real + os.sep).startswith(work_tree + os.sep)
-        if inside and not any((real + os.sep).startswith(os.path.realpath(own) + os.sep) for own in _own):
+        # Python itself, or the snapshot, may lie inside the work tree.
+        stays = any(_within(work_tree, own) and _within(own, real) for own in _own)
+        if _within(work_tree, real) and not stays:
             return snapshot + real[len(work_tree):]
     return path
 
@@ -43,7 +48,7 @@ def _redirected(find_spec):
 
 
 _here = os.path.dirname(__file__)
-_own = [_here, sys.prefix, sys.base_prefix] + [snapshot for _, snapshot in MOVES]
+_own = [os.path.realpath(folder) for folder in (sys.prefix, sys.base_prefix, MOVES[0][1])]
 sys.path[:] = [_moved(entry) if os.path.isabs(entry) else entry for entry in sys.path if entry != _here]
 for _finder in sys.meta_path:
     if "editable" in getattr(_finder, "__module__", ""):
