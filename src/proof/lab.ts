@@ -80,7 +80,6 @@ export async function runJobs(lab: Lab, jobs: readonly Job[], trial: Trial): Pro
     recallOnly,
     rememberAs: remember && trial.tree ? await contentKey(lab, trial.tree) : undefined,
     include: policy.config?.snapshot?.include ?? [],
-    runs: jobs.map((job) => job.run),
   };
   return withRunner(lab.gate.repo, target, async (run) => {
     const results: JobResult[] = [];

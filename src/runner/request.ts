@@ -7,8 +7,6 @@ export interface RunTarget {
   head?: string;
   /** From `snapshot.include`. */
   include: readonly string[];
-  /** Not read. */
-  runs?: readonly string[];
   /** Answer from remembered results, and remember new ones. */
   remember: boolean;
   /** Run in the snapshot, even if the work tree equals `tree`. */

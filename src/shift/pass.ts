@@ -108,7 +108,11 @@ async function judgePass(
   // Whatever level the rule has in the config, the evidence must never claim a result that was not seen.
   const isUnverified = drafts.some(({ rule, advisory }) => rule === 'feature-verified' && !advisory);
 
-  const isExplained = drafts.some(({ advisory }) => !advisory);
+  const ofCommands = gap?.kind === 'tests-fail' ? [] : await toFindings(commandDrafts(proving), basis);
+  // The commit is refused for a red command in any case. Where the pass rests on those commands, so is the pass.
+  const restsOnRed = (required !== 'claimed' || (!hasWords && !feature.verify)) && ofCommands.some(isBlocking);
+  // A red command may be why no test was found, and is then the only thing to say.
+  const isExplained = drafts.some(({ advisory }) => !advisory) || (restsOnRed && gap?.kind === 'no-tests');
   const isTooLow = !meetsRequirement(feature, level, required) && levelOf(basis.policy, 'proof-required') !== 'off';
   // Words alone may still pass, but not over a failing test, nor where the gate was asked to see for itself.
   const isUnshown =
@@ -121,10 +125,7 @@ async function judgePass(
     own.push({ ...gapFinding(sighting, gap, hints, 'is not shown to work'), rule: 'fails-first' });
 
   const findings = await toFindings([...drafts, ...own], basis);
-  const ofCommands = gap?.kind === 'tests-fail' ? [] : await toFindings(commandDrafts(proving), basis);
-  // The commit is refused for a red command in any case. Where the pass rests on those commands, so is the pass.
-  const restsOnCommands = required !== 'claimed' || (!hasWords && !feature.verify);
-  const isRefused = isUnverified || findings.some(isBlocking) || (restsOnCommands && ofCommands.some(isBlocking));
+  const isRefused = isUnverified || restsOnRed || findings.some(isBlocking);
   return { findings: [...ofCommands, ...findings], isRefused };
 }
 
