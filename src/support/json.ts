@@ -17,8 +17,15 @@ export function objectIn(text: string | undefined): JsonObject | undefined {
 
 /** Every string inside a JSON value. */
 export function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  const found: string[] = [];
+  // A stack of our own, as a JSON handoff has no limit on nesting.
+  for (const pending = [value]; pending.length > 0; ) {
+    const next = pending.pop();
+    if (typeof next === 'string') found.push(next);
+    else if (typeof next === 'object' && next !== null)
+      for (const inner of Object.values(next).reverse()) pending.push(inner);
+  }
+  return found;
 }
 
 export function formatJson(value: unknown): string {
