@@ -3,9 +3,10 @@ import type { Socket } from 'node:net';
 import { GateError } from '../support/errors.ts';
 import { LIMITS } from '../support/limits.ts';
 import { batchParser, type GitObject } from './batch-parser.ts';
-import { type GitPlace, startGit } from './process.ts';
+import { GitFailure, type GitPlace, startGit } from './process.ts';
 
 interface Request {
+  name: string;
   limit: number;
   resolve(object: GitObject | undefined): void;
   reject(error: unknown): void;
@@ -33,7 +34,7 @@ export class ObjectStore {
     // Requests made in one turn go out in one write.
     if (this.#unsent === '') process.nextTick(() => this.#send());
     this.#unsent += `${name}\n`;
-    return new Promise((resolve, reject) => this.#waiting.push({ limit, resolve, reject }));
+    return new Promise((resolve, reject) => this.#waiting.push({ name, limit, resolve, reject }));
   }
 
   async read(oid: string, limit: number = LIMITS.fileBytes): Promise<GitObject> {
@@ -90,7 +91,12 @@ export class ObjectStore {
     );
     ended.catch((error: unknown) => {
       this.#git = undefined;
-      for (const request of this.#waiting.splice(0)) request.reject(error);
+      this.#unsent = '';
+      // git ends at an object that it cannot fetch for a partial clone. The requests behind that one are made again.
+      const failed = this.#waiting.splice(0, error instanceof GitFailure ? 1 : Infinity);
+      for (const request of failed) request.reject(error);
+      for (const { name, limit, resolve, reject } of this.#waiting.splice(0))
+        this.find(name, limit).then(resolve, reject);
     });
     return child;
   }

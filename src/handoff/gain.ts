@@ -36,13 +36,17 @@ class Stock {
   }
 }
 
+function* trimmedLines(text: string): Generator<string> {
+  for (const line of eachLine(text)) yield line.trim();
+}
+
 /** The lines of `text` that `other` does not account for, joined again, as one string is smaller than millions. */
 function surplusLines(text: string, other: string): string {
   if (text === '' || other === '') return text;
-  const stock = new Stock(eachLine(other));
+  const stock = new Stock(trimmedLines(other));
   const chunks: string[] = [];
   let chunk: string[] = [];
-  for (const line of eachLine(text)) {
+  for (const line of trimmedLines(text)) {
     if (stock.take(line) || chunk.push(line) < LINES_IN_CHUNK) continue;
     chunks.push(chunk.join('\n'));
     chunk = [];

@@ -6,8 +6,9 @@ import { gainsText } from '../../src/handoff/gain.ts';
 import { isFilled, sectionsOf } from '../../src/handoff/sections.ts';
 import { LIMITS } from '../../src/support/limits.ts';
 import { featuresIn, listOf } from '../support/lists.ts';
-import { feature, passing } from '../support/repo.ts';
+import { CLI, feature, passing, project } from '../support/repo.ts';
 import { CONFIG, HANDOFF, LIST, verdictOn, WAIVER } from '../support/tables.ts';
+import { withPassing } from '../support/verdicts.ts';
 
 const padded = (text, size) => text.padEnd(size, ' ');
 
@@ -91,4 +92,10 @@ test.each([
   expect(realEvidence(text)).toHaveLength(1);
   expect(gainsText('', text)).toBe(true);
   expect(isFilled(sectionsOf(`# Next\n${text}\nEdit.`, ['Next'])[0])).toBe(true);
+});
+
+test('a handoff of two million lines gets a verdict in a heap of 100 MB', () => {
+  const repo = project(undefined, { 'harness-gate.json': { commands: {}, handoff: { sections: ['Next'] } } });
+  repo.stage({ ...withPassing('F-1'), [HANDOFF]: `# Next\nShip it.\n${'ab\n'.repeat(2_000_000)}` });
+  expect(repo.run(process.execPath, ['--max-old-space-size=100', CLI, 'check', '--message', 'F-1']).code).toBe(0);
 });

@@ -1,8 +1,14 @@
 // Reads the project's own files for the rules that look into them.
+import { GitFailure } from '../../git/process.ts';
 import type { Repository } from '../../git/repository.ts';
 import { decode } from '../../support/text.ts';
 
-export const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
+const LARGEST_SCANNED_FILE = 2 * 1024 * 1024;
+
+/** git fails where a partial clone cannot fetch a file, which is one more way to lack it. */
+function asMissing(error: unknown): undefined {
+  if (!(error instanceof GitFailure)) throw error;
+}
 
 export class FileScanner {
   /** The paths of the files that the clone lacks. */
@@ -19,7 +25,9 @@ export class FileScanner {
   /** Empty for a binary or very large file, and undefined for one that the clone lacks. */
   async bytes(path: string, oid: string): Promise<Buffer | undefined> {
     const { objects } = this.#repo;
-    const object = await objects[this.#mayLackFiles ? 'readIfThere' : 'read'](oid, LARGEST_SCANNED_FILE);
+    const object = this.#mayLackFiles
+      ? await objects.readIfThere(oid, LARGEST_SCANNED_FILE).catch(asMissing)
+      : await objects.read(oid, LARGEST_SCANNED_FILE);
     if (object) return !object.bytes || object.bytes.includes(0) ? Buffer.alloc(0) : object.bytes;
     this.missing.add(path);
     return undefined;
