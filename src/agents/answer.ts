@@ -3,7 +3,6 @@ import { AGENT_SETTINGS, type AgentName, mentionsGate } from '../gate/policy/man
 import { GateError } from '../support/errors.ts';
 import { type JsonObject, objectIn } from '../support/json.ts';
 import { printable } from '../support/text.ts';
-import { textAt } from './guard/places.ts';
 import type { HookCall } from './hook-call.ts';
 import { type Moment, PROTOCOLS } from './protocols.ts';
 import { sessionIdOf } from './session.ts';
@@ -27,7 +26,7 @@ export async function answer(name: string, readInput: () => string): Promise<Jso
   const cwd = folders.find((folder): folder is string => typeof folder === 'string' && folder !== '') ?? process.cwd();
   // Copilot also runs the hooks in Claude Code's settings. Those stand in for its own, and stand back if it has them.
   const isBorrowed = name === 'claude' && isFromCopilot(event);
-  if (isBorrowed && hasCopilotHooks(process.env.COPILOT_PROJECT_DIR ?? cwd)) return {};
+  if (isBorrowed && (await hasCopilotHooks(process.env.COPILOT_PROJECT_DIR ?? cwd))) return {};
   const protocol = PROTOCOLS[isBorrowed ? 'copilot' : (name as AgentName)];
   const known = protocol.events.find((one) => one.name === event.hook_event_name);
   if (!known) return {};
@@ -46,7 +45,8 @@ function isFromCopilot(event: JsonObject): boolean {
   return process.env.COPILOT_CLI !== undefined && event.timestamp !== undefined;
 }
 
-function hasCopilotHooks(folder: string): boolean {
+async function hasCopilotHooks(folder: string): Promise<boolean> {
+  const { textAt } = await import('./guard/places.ts');
   const root = gatedRootAt(folder);
   const text = root === undefined ? '' : textAt({ root, path: AGENT_SETTINGS.copilot });
   const settings = objectIn(text);

@@ -2,7 +2,6 @@
 import { judgePush } from '../gate/checks/push.ts';
 import { type Gate, withGate } from '../gate/history/context.ts';
 import { isOk } from '../gate/judge/verdict.ts';
-import { leavesRefsAlone } from '../git/command-line.ts';
 import { plannedPush } from '../git/planned-push.ts';
 import { hooksOff } from '../shift/hooks-off.ts';
 import { explain } from '../support/errors.ts';
@@ -22,7 +21,7 @@ export async function guardPushes(calls: readonly GitCall[], protocol: Protocol)
     const root = push.subcommand === 'push' && !isTrial ? gatedRootAt(push.cwd) : undefined;
     if (root === undefined) continue;
     // In a loop, a commit that is written after the push also runs before it.
-    const isMoving = calls.some((call, at) => (at < index ? !leavesRefsAlone(call) : call.subcommand === 'commit'));
+    const isMoving = calls.some((call, at) => (at < index ? call.movesRefs : call.subcommand === 'commit'));
     const denial = await withGate({ cwd: root }, async (gate) => {
       const isUnguarded = async (): Promise<boolean> => protocol.disablesGitHooks || Boolean(await hooksOff(gate));
       if (isMoving) return (await isUnguarded()) ? TWO_STEPS : undefined;

@@ -10,7 +10,7 @@ import { transitionOf } from '../gate/history/transition.ts';
 import { someHasGate } from '../gate/intact/presence.ts';
 import { isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
 import type { CommitHeader } from '../git/commits.ts';
-import { findingsText } from '../report/text.ts';
+import { findingsText, tally } from '../report/text.ts';
 import { unique } from '../support/collections.ts';
 import { digest } from '../support/digest.ts';
 import { explain } from '../support/errors.ts';
@@ -41,7 +41,8 @@ export async function reviewCommits(gate: Gate, commits: readonly CommitHeader[]
 
 export function refusalText(verdict: Verdict): string {
   const findings = verdict.findings.filter(isBlocking);
-  return truncate(findingsText({ ...verdict, findings }), MOST_CHARACTERS);
+  const text = findingsText({ ...verdict, findings });
+  return text.length > MOST_CHARACTERS ? `${truncate(text, MOST_CHARACTERS)}\n\nIn all: ${tally(findings)}.` : text;
 }
 
 export const HOW_TO_MEND =

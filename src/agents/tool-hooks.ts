@@ -1,8 +1,6 @@
 // The hooks before and after a tool call. For an ordinary call they read a few files, and start no process.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { leavesRefsAlone } from '../git/command-line.ts';
-import { isDefined } from '../support/collections.ts';
 import { type Effect, gitCallsIn } from './guard/effects.ts';
 import { folderOfCall, guardEffects, toolEffects } from './guard/tool-call.ts';
 import type { HookCall } from './hook-call.ts';
@@ -47,10 +45,10 @@ function treesUsedBy({ event, cwd, session }: HookCall, effects: readonly Effect
   const folders = [
     cwd,
     ...effects.flatMap((effect) => ('edit' in effect ? dirname(effect.edit.file) : [])),
-    ...gitCallsIn(effects).flatMap((call) => (leavesRefsAlone(call) ? [] : call.cwd)),
+    ...gitCallsIn(effects).flatMap((call) => (call.movesRefs ? call.cwd : [])),
     folderOfCall(event, cwd),
   ];
-  const trees = [...new Set(folders)].map(workTreeAt).filter(isDefined);
+  const trees = [...new Set(folders)].flatMap((folder) => workTreeAt(folder) ?? []);
   // A work tree stays the agent's after a commit has deleted the gate's files from it.
   return [...new Map(trees.map((tree) => [tree.root, tree])).values()].filter(
     (tree) => gatedRootAt(tree.root) !== undefined || existsSync(visitFile(tree, session)),

@@ -4,6 +4,8 @@ import type { FileEdit } from './edits.ts';
 
 export interface GitCall extends GitCommandLine {
   cwd: string;
+  /** It may move HEAD, a branch or a tag. */
+  movesRefs: boolean;
 }
 
 export type Effect =

@@ -1,6 +1,6 @@
 // What a git command does.
 import { existsSync } from 'node:fs';
-import { type GitCommandLine, parseGitCommand, switchedOn } from '../../git/command-line.ts';
+import { type GitCommandLine, leavesRefsAlone, parseGitCommand, switchedOn } from '../../git/command-line.ts';
 import { removesGate, skipsHooks } from './denials.ts';
 import { diffEdits, type FileEdit } from './edits.ts';
 import { type Effect, editing, type ScriptReader } from './effects.ts';
@@ -36,7 +36,7 @@ export function gitEffects(call: Invocation, readScript: ScriptReader): Effect[]
   return [
     ...scripts.flatMap((script) => readScript(script, cwd)),
     ...editing(editsBy(line, cwd, call.stdin ?? '')),
-    { git: { ...line, cwd } },
+    { git: { ...line, cwd, movesRefs: !leavesRefsAlone(line) } },
   ];
 }
 

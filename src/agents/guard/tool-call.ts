@@ -4,7 +4,6 @@ import { shellWord } from '../../support/text.ts';
 import { gatedRootAt } from '../work-trees.ts';
 import { type FileEdit, patchEdits, replacing } from './edits.ts';
 import { type Effect, editing } from './effects.ts';
-import { guardEdit } from './files.ts';
 import { couldMatter } from './programs.ts';
 import { typedPath } from './typed-path.ts';
 
@@ -56,7 +55,7 @@ export async function guardEffects(effects: readonly Effect[]): Promise<string |
 
 async function guardEffect(effect: Effect): Promise<string | undefined> {
   if ('denial' in effect) return effect.denial;
-  if ('edit' in effect) return guardEdit(effect.edit);
+  if ('edit' in effect) return (await import('./files.ts')).guardEdit(effect.edit);
   const root = 'archive' in effect ? gatedRootAt(effect.archive) : undefined;
   return root && (await import('./project.ts')).guardArchive(root);
 }
