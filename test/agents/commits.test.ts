@@ -1,11 +1,13 @@
 // Commits and pushes that git's hooks do not see. `repo.commit` makes them with --no-verify.
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { linesOf } from '../../src/agents/own-commits.ts';
+import { TIMEOUT_SECONDS } from '../../src/agents/protocols.ts';
+import { inTime } from '../../src/agents/time-limit.ts';
 import { parseGitCommand } from '../../src/git/command-line.ts';
 import { plannedPush } from '../../src/git/planned-push.ts';
 import { openRepository } from '../../src/git/repository.ts';
-import { CLI, project, repoAt, scratch, tempFolder } from '../support/repo.ts';
+import { CLI, feature, project, repoAt, scratch, tempFolder } from '../support/repo.ts';
 import { answerTo, gated } from './support.ts';
 
 const EMPTIED = { 'feature_list.json': { features: [] } };
@@ -149,6 +151,36 @@ test('skipped commands are owed until `check` has seen them green, and no hook r
   repo.git('commit', '-qm', 'F-2: more');
   repo.commit('Hand off', { 'session-handoff.md': '# Handoff\n\nStrings work too, and lists come next.\n' });
   expect([after(repo), stop(repo)]).toEqual([undefined, undefined]);
+});
+
+test('a pass that skipped the hooks owes its proof, unless `pass` has just seen it', () => {
+  const features = [feature('F-1', { verify: 'sh greet.sh' }), feature('F-2', { verify: 'true' })];
+  const repo = project(features);
+  repo.gate('init', '--agent', 'claude');
+  repo.commit('Install the gate');
+  started(repo).write({ 'greet.sh': 'echo hello\n' });
+  expect(repo.gate('pass', 'F-1').code).toBe(0);
+  repo.commit('F-1: greet', NOTE);
+  expect(after(repo)).toBeUndefined();
+
+  const list = JSON.parse(repo.read('feature_list.json'));
+  Object.assign(list.features[1], {
+    passes: true,
+    evidence: 'ran the verify command: green',
+    proof: { level: 'tested' },
+  });
+  const note = '# Handoff\n\nSaying goodbye works as well, so nothing is left.\n';
+  repo.commit('F-2: goodbye', { 'feature_list.json': list, 'bye.sh': 'echo bye', 'session-handoff.md': note });
+  const [, commit] = after(repo).match(/proof of any pass.* check (\w+)$/);
+  expect(repo.gate('check', commit).out).toContain('fails-first');
+});
+
+test('a hook that is running late gives up before the agent ends it', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const outcome = inTime(new Promise(() => {})).catch((error) => error.message);
+  await vi.advanceTimersByTimeAsync((TIMEOUT_SECONDS - 5) * 1000);
+  expect(await outcome).toContain('Judging took more than');
 });
 
 test('a push is denied if pre-push would refuse it, and takes a step of its own where hooks are off', () => {

@@ -122,3 +122,11 @@ test('the guard needs no git', () => {
   const { stdout } = repo.run(process.execPath, [CLI, 'agent', 'claude'], { input, env: { PATH: tempFolder() } });
   expect(JSON.parse(stdout)).toEqual(claude.denied);
 });
+
+test('where a repository has several work trees, the start says to claim first', () => {
+  const repo = gated();
+  const briefing = () => answerTo(repo, 'claude', 'SessionStart').hookSpecificOutput.additionalContext;
+  expect(briefing()).not.toMatch(/ claim\b/);
+  repo.git('worktree', 'add', '-q', join(tempFolder(), 'linked'));
+  expect(briefing()).toMatch(/ claim\b/);
+});
