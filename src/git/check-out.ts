@@ -1,9 +1,11 @@
 // Keeps a folder equal to a tree. The real repository supplies the objects, filters and line-end settings, but the
 // index is a private one, so only files that differ are written and nothing in the real repository changes.
-import { rmSync } from 'node:fs';
-import { type GitPlace, queryGit, records } from './process.ts';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { queryGit, records } from './process.ts';
 import type { Repository } from './repository.ts';
 import { PRIVATE_INDEX } from './work-tree.ts';
+import { canWriteIn } from './writable.ts';
 
 export interface CheckOut {
   repo: Repository;
@@ -35,9 +37,20 @@ const EXACT = [
 export const GITLINK = '160000';
 export const SYMBOLIC_LINK = '120000';
 
-function placeOf({ repo, folder, indexFile }: CheckOut): GitPlace {
-  const env = { ...repo.place.env, GIT_DIR: repo.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: indexFile };
-  return { cwd: folder, env };
+async function git({ repo, folder, indexFile }: CheckOut, args: string[], lock?: number): Promise<string[]> {
+  const env: NodeJS.ProcessEnv = {
+    ...repo.place.env,
+    GIT_DIR: repo.gitDir,
+    GIT_WORK_TREE: folder,
+    GIT_INDEX_FILE: indexFile,
+  };
+  // Git LFS writes even to compare a file. Given a folder of its own, it still finds its objects through an alternate.
+  const lfs = join(repo.commonDir, 'lfs');
+  const storage = existsSync(lfs) && !canWriteIn(lfs) ? ['-c', `lfs.storage=${indexFile}.lfs`] : [];
+  if (storage.length > 0) env.GIT_ALTERNATE_OBJECT_DIRECTORIES = join(repo.commonDir, 'objects');
+  // The place is handed to `spawn` as its options.
+  const place = { cwd: folder, env, stdio: ['pipe', 'pipe', 'pipe', lock ?? 'ignore'] };
+  return records(await queryGit(place, [...EXACT, ...storage, ...args]), '\0');
 }
 
 /**
@@ -46,14 +59,13 @@ function placeOf({ repo, folder, indexFile }: CheckOut): GitPlace {
  */
 export async function checkOut(target: CheckOut, tree: string, lock: number | undefined): Promise<void> {
   rmSync(`${target.indexFile}.lock`, { force: true });
-  const place = { ...placeOf(target), stdio: ['pipe', 'pipe', 'pipe', lock ?? 'ignore'] };
-  await queryGit(place, [...EXACT, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+  await git(target, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree], lock);
 }
 
 export async function stateOf(target: CheckOut): Promise<CheckOutState> {
   const listing = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--directory'];
   const state: CheckOutState = { files: [], changed: [], others: [] };
-  for (const record of records(await queryGit(placeOf(target), [...EXACT, ...listing]), '\0')) {
+  for (const record of await git(target, listing)) {
     if (record.startsWith('?')) {
       state.others.push(record.slice(2));
       continue;
@@ -68,8 +80,7 @@ export async function stateOf(target: CheckOut): Promise<CheckOutState> {
 }
 
 /** What the real work tree has and the checked-out tree lacks. A folder is listed once, with a slash. */
-export async function onlyInWorkTree(target: CheckOut, which: 'all' | 'ignored'): Promise<string[]> {
+export function onlyInWorkTree(target: CheckOut, which: 'all' | 'ignored'): Promise<string[]> {
   const filter = which === 'ignored' ? ['--ignored', '--exclude-standard'] : [];
-  const place = placeOf({ ...target, folder: target.repo.root });
-  return records(await queryGit(place, [...EXACT, 'ls-files', '-z', '--others', '--directory', ...filter]), '\0');
+  return git({ ...target, folder: target.repo.root }, ['ls-files', '-z', '--others', '--directory', ...filter]);
 }

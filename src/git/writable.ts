@@ -24,7 +24,7 @@ export async function writableRepository(repo: Repository): Promise<Repository> 
 }
 
 /** Only trying tells, as a sandbox can forbid what the permissions allow. */
-function canWriteIn(folder: string): boolean {
+export function canWriteIn(folder: string): boolean {
   try {
     rmdirSync(mkdtempSync(join(folder, 'tmp_harness-gate-')));
     return true;

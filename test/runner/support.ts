@@ -5,7 +5,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { openRepository } from '../../src/git/repository.ts';
 import { treeOfWorkTree } from '../../src/git/work-tree.ts';
 import { withRunner } from '../../src/runner/index.ts';
-import { CLI, project, tempFolder } from '../support/repo.ts';
+import { CLI, project, ROOT, tempFolder } from '../support/repo.ts';
 
 /** A project with a temporary folder of its own, and a file outside it ($TRACE) for commands to write to. */
 export function withCommands(commands, { files = {}, features = undefined, config = {} } = {}) {
@@ -50,6 +50,17 @@ export function withCommands(commands, { files = {}, features = undefined, confi
     },
   });
 }
+
+const OWN_MOUNTS = ['--user', '--map-root-user', '--mount'];
+const READ_ONLY =
+  'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0" && ! touch "$0/probe" 2>/dev/null && exec "$@"';
+
+export const canMountReadOnly = () =>
+  spawnSync('unshare', [...OWN_MOUNTS, 'sh', '-c', READ_ONLY, ROOT, 'true']).status === 0;
+
+/** As in Codex's sandbox. The mount exists only for this one process. */
+export const gateWithReadOnlyGit = (repo, ...args) =>
+  repo.run('unshare', [...OWN_MOUNTS, 'sh', '-c', READ_ONLY, '.git', process.execPath, CLI, ...args]);
 
 export const statuses = (report) => report.commands.map(({ status }) => status);
 export const eventually = (read) => expect.poll(read, { timeout: 60_000 });

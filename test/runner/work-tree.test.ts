@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openRepository } from '../../src/git/repository.ts';
 import { treeOfWorkTree } from '../../src/git/work-tree.ts';
-import { project, repoAt, scratch } from '../support/repo.ts';
+import { feature, project, repoAt, scratch } from '../support/repo.ts';
+import { canMountReadOnly, gateWithReadOnlyGit, withCommands } from './support.ts';
 
 async function treeOf({ root }) {
   const opened = await openRepository(root);
@@ -57,3 +58,15 @@ test('it keeps what a sparse checkout leaves out', async () => {
   repo.write({ 'web/a': 'edited', 'outside/c': '' });
   expect(repo.git('diff', '--name-only', 'HEAD', await treeOf(repo))).toBe('web/a');
 });
+
+test.skipIf(!canMountReadOnly())(
+  'a pass is proven where the git folder is read-only, and its commit repeats nothing',
+  () => {
+    const features = [feature('F-1', { verify: 'echo ran >> "$TRACE"; test -f src/work.js' })];
+    const repo = withCommands({ check: 'true' }, { features });
+    repo.write({ 'src/work.js': '', 'session-handoff.md': 'F-1 now works, and nothing is left to do.' });
+    expect(gateWithReadOnlyGit(repo, 'pass', 'F-1').out).toContain('Level: tested');
+    repo.stage();
+    expect([repo.gate('check').code, repo.trace()]).toEqual([0, ['ran', 'ran']]);
+  },
+);

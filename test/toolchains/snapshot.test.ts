@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withCommands } from '../runner/support.ts';
+import { canMountReadOnly, gateWithReadOnlyGit, withCommands } from '../runner/support.ts';
 import { repoAt, tempFolder } from '../support/repo.ts';
 import { TOOL_MODULES } from './tools.ts';
 
@@ -160,5 +160,25 @@ describe('Cargo', () => {
         { status: 'green', builds: true },
       ]);
     }
+  });
+});
+
+describe('Git LFS', () => {
+  function lfsProject() {
+    const repo = withCommands({ check: 'grep -q large a.bin && git diff --quiet' });
+    must(repo, 'git lfs install --local --skip-repo && git lfs track "*.bin"');
+    repo.commit('F-1: add a large file', { 'a.bin': 'large' });
+    return repo;
+  }
+
+  test('files have their content', () => {
+    expect(lfsProject().checkInSnapshot().out).toContain('Green: check');
+  });
+
+  test.skipIf(!canMountReadOnly())('files have their content where the git folder is read-only', () => {
+    const repo = lfsProject();
+    // Otherwise the real work tree's own status would need the filter.
+    must(repo, 'touch -t 200001010000 a.bin && echo new > app.txt && git add -A && touch loose');
+    expect(gateWithReadOnlyGit(repo, 'check').out).toContain('Green: check');
   });
 });
