@@ -104,6 +104,9 @@ export interface SettledElsewhere {
   branch: string;
 }
 
+/** `claim` looks at the branches at least twice, and parsing their lists is most of its work. */
+const settledByCommit = new WeakMap<WorkingCopy, Map<string, Feature[]>>();
+
 /** The features that are open here, but that another branch has passed, blocked or retired since it forked. */
 export async function settledElsewhere(
   gate: Gate,
@@ -117,10 +120,15 @@ export async function settledElsewhere(
     identityOf,
   );
   const openKeys = new Set([...open.values()].map(([feature]) => feature.id && feature.key));
-  const settledAt = async (commit: string): Promise<Feature[]> =>
-    (await featuresAt(gate, copy, commit)).filter(
-      (feature) => isSettled(feature) && openKeys.has(feature.id && feature.key) && open.has(identityOf(feature)),
-    );
+  const known = settledByCommit.get(copy) ?? new Map<string, Feature[]>();
+  settledByCommit.set(copy, known);
+  const isWanted = (feature: Feature): boolean =>
+    isSettled(feature) && openKeys.has(feature.id && feature.key) && open.has(identityOf(feature));
+  const settledAt = async (commit: string): Promise<Feature[]> => {
+    const settled = known.get(commit) ?? (await featuresAt(gate, copy, commit)).filter(isWanted);
+    known.set(commit, settled);
+    return settled;
+  };
   let reopenings: Waiver[] | undefined;
 
   for (const { name, oid } of tips) {
