@@ -43,7 +43,7 @@ function whereItRan({ forcedBy, clues }: Failure): string {
 }
 
 /** The likely causes of a failure that lie in this machine and not in the commit, as sentences. */
-export function causesOf({ clues = {} }: Failure): string[] {
+function causesOf({ clues = {} }: Failure): string[] {
   const { ignored, install, node } = clues;
   return [
     ignored?.named.length &&

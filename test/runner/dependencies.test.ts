@@ -135,6 +135,15 @@ describe('a package outside the work tree', () => {
     expect(repo.checkInSnapshot().code).toBe(0);
   });
 
+  test('is safe from commands even with no manifest, if a dependency is a link to it', () => {
+    const { repo, sibling } = withSibling(
+      'grep -q its-own node_modules/sibling/index.js && rm node_modules/sibling/*.js',
+    );
+    sibling.write({ 'package.json': null });
+    link(sibling.root, join(repo.root, 'node_modules/sibling'));
+    expect([repo.checkInSnapshot().code, sibling.read('index.js')]).toEqual([0, expect.stringContaining('its-own')]);
+  });
+
   test('is not copied if it is no package', () => {
     const { repo, sibling } = withSibling('test ! -e WAY', {
       'package.json': '{ "scripts": { "a": "cp -r dist WAY" } }',

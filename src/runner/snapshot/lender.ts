@@ -35,8 +35,8 @@ function lendPackage(layout: Layout, path: string): void {
 }
 
 /**
- * The copy of a link in a loan. If it leads out of the loan, what it leads to is lent as well. Only a link to something
- * that is no package, such as the Python of a virtual environment, still leads to the real thing.
+ * The copy of a link in a loan. If it leads out of the loan, what it leads to is lent as well. Only a link to a lone
+ * file, such as the Python of a virtual environment, or to a folder above the work tree still leads to the real thing.
  */
 export function lendLink(layout: Layout, loan: Loan, { from, to }: Loan): Link & { leadsOut: boolean } {
   const isFolder = process.platform === 'win32' && existsSync(from) && statSync(from).isDirectory();
@@ -46,6 +46,8 @@ export function lendLink(layout: Layout, loan: Loan, { from, to }: Loan): Link &
   const real = realPathOf(target);
   const known = layout.copyOf(target, real.includes(`${sep}node_modules${sep}`) ? 'nothing' : 'main work tree');
   if (known === undefined) lendPackage(layout, real);
+  const isPlainFolder = !known && !layout.copyOf(real) && existsSync(real) && statSync(real).isDirectory();
+  if (isPlainFolder && !isWithin(real, layout.project.from)) lend(layout, real, true);
   return { to, target: known ?? layout.copyOf(real) ?? target, isFolder, leadsOut: true };
 }
 
