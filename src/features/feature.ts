@@ -1,11 +1,11 @@
 import { isObject, type JsonObject, type JsonPath, stringsIn } from '../support/json.ts';
 import { clip, normalized, squeeze } from '../support/text.ts';
 import { blockedReasonOf } from './blocked.ts';
+import type { Entry } from './containers.ts';
 import { criteriaIn } from './criteria.ts';
 import { CRITERIA_KEYS, DEPENDENCY_KEYS, filledStrings, TEXT_KEYS, VERIFY_KEYS } from './fields.ts';
 import type { ProofRecord } from './proof-record.ts';
 import { recordIn } from './proof-record.ts';
-import type { Entry } from './shape.ts';
 import { type State, type Statuses, stateOf } from './states.ts';
 import type { Tagging } from './tags.ts';
 

@@ -1,7 +1,7 @@
 // Where IDs start again: in each of Task Master's tags, and in a second array that is numbered like the first.
 import { groupBy } from '../support/collections.ts';
 import { isObject } from '../support/json.ts';
-import type { Entry } from './shape.ts';
+import type { Entry } from './containers.ts';
 
 export interface Tagging {
   /** Two features under different tags are never one feature, unless their text says so. */

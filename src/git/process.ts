@@ -35,6 +35,7 @@ export function startGit(
 ): { child: ChildProcessWithoutNullStreams; ended: Promise<number> } {
   debug('git', args, place.cwd);
   const child = spawn('git', args, { ...place, windowsHide: true });
+  const command = args.find((arg, index) => arg !== '-c' && args[index - 1] !== '-c');
   let complaint = '';
   child.stderr.on('data', (chunk: Buffer) => {
     complaint = (complaint + chunk.toString()).slice(-2000);
@@ -47,7 +48,7 @@ export function startGit(
     );
     child.on('close', (code) => {
       if (code !== null && answers.includes(code)) resolve(code);
-      else reject(new GitFailure(`git ${args[0]} failed: ${complaint.trim() || `exit code ${code}`}`));
+      else reject(new GitFailure(`git ${command} failed: ${complaint.trim() || `exit code ${code}`}`));
     });
   });
   return { child, ended };

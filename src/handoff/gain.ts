@@ -47,7 +47,8 @@ function surplusLines(text: string, other: string): string {
   const chunks: string[] = [];
   let chunk: string[] = [];
   for (const line of trimmedLines(text)) {
-    if (stock.take(line) || chunk.push(line) < LINES_IN_CHUNK) continue;
+    if (!stock.take(line)) chunk.push(line);
+    if (chunk.length < LINES_IN_CHUNK) continue;
     chunks.push(chunk.join('\n'));
     chunk = [];
   }
@@ -78,7 +79,7 @@ export function gainsText(before: string, after: string): boolean {
 /** As `gainsText`, for files. Most of a long log is never decoded. */
 export function fileGainsText(before: readonly Buffer[], after: Buffer): boolean {
   const [only, ...others] = before;
-  // The generated block is found by its markers, which two versions share.
+  // The generated block is found by its markers, which would be cut as shared lines.
   if (!only || others.length > 0 || [only, after].some((bytes) => bytes.includes(BLOCK_START)))
     return gainsText(before.map(decode).join('\n'), decode(after));
   const [removed, arrived] = withoutSharedLines(only, after);

@@ -107,6 +107,15 @@ describe('several lists', () => {
     expect(found(repo.report('check'))).toContain('evidence B-1');
   });
 
+  test('a list that the base has since added is not held against an older branch', () => {
+    const repo = project([one], { 'old.json': [feature('O-1', { passes: true })], ...config(LIST) });
+    repo.git('branch', 'topic');
+    repo.commit('Judge the old list too', config(LIST, 'old.json'));
+    repo.git('checkout', '-q', 'topic');
+    repo.commit('Notes', { 'notes.md': 'Nothing yet.' });
+    expect(repo.report('check', 'main..topic')).toMatchObject({ findings: [], total: 2 });
+  });
+
   test('a mistyped path is refused', () => {
     const repo = project([one], config(LIST));
     repo.stage(config(LIST, 'tpyo.json'));

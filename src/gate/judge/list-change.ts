@@ -1,17 +1,14 @@
 // What a transition does to the feature lists.
-import type { ValidateFunction } from 'ajv';
 import { diffFeatures, type FeatureDiff } from '../../features/diff.ts';
-import { isArchived, listRank } from '../../features/discover.ts';
+import { isArchived } from '../../features/discover.ts';
 import { realEvidence } from '../../features/evidence.ts';
 import { type Feature, isPassing } from '../../features/feature.ts';
 import { pairMerge } from '../../features/merge.ts';
 import { type Pair, type Pairing, pairFeatures } from '../../features/pair.ts';
 import { type ListProblem, newProblems } from '../../features/problems.ts';
 import { isBelow, proofLevel } from '../../features/proof-record.ts';
-import { type FeatureList, fixFor } from '../../features/read.ts';
+import type { FeatureList } from '../../features/read.ts';
 import { unique } from '../../support/collections.ts';
-import { GateError } from '../../support/errors.ts';
-import { CONFIG_FILE } from '../../support/file-names.ts';
 import type { Gate } from '../history/context.ts';
 import { featuresOf, type ListVersion } from '../history/list-versions.ts';
 import type { TreeState } from '../history/states.ts';
@@ -19,6 +16,7 @@ import type { Transition } from '../history/transition.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { startsFreshList, waiverFor } from '../policy/waivers.ts';
+import { rivalLists, schemaInForce, unreadableLists } from './list-files.ts';
 
 export interface ListChange {
   /** The lists' paths, before and after. Empty if there never was one. */
@@ -52,8 +50,12 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
   const read = async (earlier: TreeState): Promise<FeatureList[]> => {
     const versions = await counterparts(gate, earlier, state, transition, policy);
     const found = await gate.versions.readAll(versions, policy.statuses);
-    const wasJudged = ({ path }: FeatureList): boolean => earlier.lists.some((list) => list.readable?.path === path);
-    return earlier.lists.length === 0 ? found : found.map((list) => (wasJudged(list) ? list : unjudged(list, policy)));
+    // A list that only the base of a range names is not brought in by each commit of an older branch.
+    const joinsOthers = ({ path }: FeatureList): boolean =>
+      earlier.lists.length > 0 &&
+      !earlier.lists.some((list) => list.readable?.path === path) &&
+      transition.state.lists.some((list) => list.path === path);
+    return found.map((list) => (joinsOthers(list) ? unjudged(list, policy) : list));
   };
   const lists = await gate.states.listsIn(state, policy);
   const sides: FeatureList[][] = [];
@@ -82,7 +84,7 @@ export async function listChange(gate: Gate, transition: Transition, options: Li
     features,
     findProblems: async () => [
       ...unreadableLists(transition, state, options.blockWhileBroken),
-      ...(await rivalLists(gate, parents, state, policy)),
+      ...(await rivalLists(gate, parents, state)),
       ...(untouched ? [] : newProblems(lists, sides, features, await schemaInForce(gate, transition, policy))),
     ],
   };
@@ -134,76 +136,4 @@ function withReopenings(pairing: Pairing, isReopened: (pair: Pair) => boolean): 
       : { before, after },
   );
   return { ...pairing, pairs };
-}
-
-function unreadableLists({ parents, paths }: Transition, state: TreeState, blockWhileBroken: boolean): ListProblem[] {
-  const earlier = parents.flatMap((parent) => parent.lists);
-  const wasBroken = earlier.some((list) => list.unreadable);
-  const broken = state.lists.flatMap(({ path, unreadable }) => {
-    if (
-      !unreadable ||
-      (wasBroken && !blockWhileBroken && earlier.some((list) => list.path === path && list.unreadable))
-    )
-      return [];
-    return { list: path, line: unreadable.line, message: unreadable.cause, fix: fixFor(unreadable) };
-  });
-  const blamed = state.lists.length > 0 && (blockWhileBroken || paths.some(({ path }) => path === CONFIG_FILE));
-  const missing = (blamed ? state.missing : [])
-    .filter((path) => !earlier.some((list) => list.named === path))
-    .map((list) => ({
-      list,
-      message: 'is named in the config but is not there',
-      fix: 'add the file, or take it out of "featureLists"',
-    }));
-  return [...broken, ...missing];
-}
-
-/** Only history says which of two lists came first. Without it, as in a shallow clone, the better name would win. */
-async function rivalLists(
-  { repo, versions }: Gate,
-  parents: readonly TreeState[],
-  { candidates, tree }: TreeState,
-  policy: Policy,
-): Promise<ListProblem[]> {
-  const known = parents[0]?.lists.find((list) => list.readable)?.path ?? '';
-  const arrived = candidates.filter(
-    (path) =>
-      path !== known &&
-      (listRank(path) ?? Infinity) <= (listRank(known) ?? Infinity) &&
-      !parents.some((parent) => parent.candidates.includes(path)),
-  );
-  if (!known || arrived.length === 0 || !(await repo.trees.oidOf(tree, known))) return [];
-  const problems: ListProblem[] = [];
-  for (const path of arrived) {
-    const [rival] = await versions.readAll(
-      [{ path, oid: (await repo.trees.oidOf(tree, path)) as string }],
-      policy.statuses,
-    );
-    if (!rival) continue;
-    problems.push({
-      list: path,
-      message: `could be taken for the feature list, which is ${known}`,
-      fix: `delete it, or move ${known} there; to keep both, name the lists under "featureLists" in ${CONFIG_FILE}`,
-    });
-  }
-  return problems;
-}
-
-/** From the parent, unless the change to it was accepted. */
-async function schemaInForce(
-  { repo }: Gate,
-  { parents, state }: Transition,
-  policy: Policy,
-): Promise<ValidateFunction | undefined> {
-  if (!policy.schema) return undefined;
-  const { teamSchema } = await import('../policy/team-schema.ts');
-  const trees = policy === state.policy ? [state, ...parents] : [...parents, state];
-  let cause = '';
-  for (const { tree } of trees) {
-    const compiled = await teamSchema(repo, tree, policy.schema);
-    if (typeof compiled === 'function') return compiled;
-    cause = compiled.cause;
-  }
-  if (parents[0].policy.schema !== policy.schema) return undefined;
-  throw new GateError(`${policy.schema} ${cause}.`, 'repair it in a commit of its own.');
 }
