@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// Turns on Node's cache of compiled code, which newer versions have, before the bundles load.
+// Turns on what must be on before the bundles load: the cache of compiled code that newer Nodes have, and source maps.
 const modules: { enableCompileCache?(): void } = require('node:module');
 
 modules.enableCompileCache?.();
+if (process.env.HARNESS_GATE_DEBUG === '1') process.setSourceMapsEnabled(true);
 require('./main.cjs');

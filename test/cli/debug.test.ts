@@ -14,6 +14,6 @@ test('HARNESS_GATE_DEBUG shows each git call and each command, and keeps them ou
 
 test('an error has a stack trace only when debugging', () => {
   const repo = project();
-  expect(debugging(repo, 'check', 'nowhere').stderr).toMatch(/\n +at .*readCommit/);
+  expect(debugging(repo, 'check', 'nowhere').stderr).toMatch(/\n +at .*src.git.commits\.ts:\d+/);
   expect(repo.gate('check', 'nowhere').stderr).not.toMatch(/\n +at /);
 });
