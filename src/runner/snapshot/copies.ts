@@ -29,6 +29,7 @@ interface Ledger {
   /** When the real files were last compared, and when their copies were last right. */
   comparedAt: number;
   copiedAt: number;
+  folderLoans: Loan[];
   /** By the path of the copy. */
   entries: Record<string, Entry>;
 }
@@ -55,23 +56,31 @@ export class Copies {
   readonly #last: Ledger;
   readonly #entries = new Map<string, Entry>();
   readonly #stale: Batch[] = [];
+  readonly #comparedAt = Date.now();
+  readonly #touched: Promise<ReadonlySet<string> | undefined>;
   #copiedAt = 0;
 
-  /** `records` is a folder for its own files. */
+  /** `records` is a folder for its own files. It starts to look for changes at once, while git checks out the tree. */
   constructor(layout: Layout, records: string) {
     this.#layout = layout;
     this.#records = records;
     this.#last = readLedger(join(records, 'copies.json'));
+    this.#touched = this.#survey().catch(() => undefined);
   }
 
   async update(signal: AbortSignal): Promise<void> {
-    const comparedAt = Date.now();
-    const { loans } = this.#layout;
+    const touched = await this.#touched;
+    const surveyed = new Map(this.#last.folderLoans.map(({ from, to }) => [to, from]));
+    const folderLoans: Loan[] = [];
     // The list grows while it is walked, as links and manifests lead to further packages.
-    for (let done = 0; done < loans.length; ) {
-      const round = loans.slice(done);
-      done = loans.length;
-      await this.#compare(round);
+    for (const loan of this.#layout.loans) {
+      if (!statSync(loan.from).isDirectory()) {
+        this.#compareFile(loan);
+        continue;
+      }
+      folderLoans.push(loan);
+      const wasSurveyed = surveyed.get(loan.to) === loan.from;
+      this.#compareFolder({ ...loan, loan, touched: wasSurveyed ? touched : undefined, mayBeAnother: true });
     }
 
     await inParallel(this.#stale, signal, async ({ to, entry, files, links }) => {
@@ -83,7 +92,12 @@ export class Copies {
     // After this pause, the next run does not take these writes for a command's.
     if (this.#stale.length > 0) await sleep(TICK_MS);
     this.#copiedAt = Date.now();
-    const ledger: Ledger = { comparedAt, copiedAt: this.#copiedAt, entries: Object.fromEntries(this.#entries) };
+    const ledger: Ledger = {
+      comparedAt: this.#comparedAt,
+      copiedAt: this.#copiedAt,
+      folderLoans,
+      entries: Object.fromEntries(this.#entries),
+    };
     writeFileSync(join(this.#records, 'copies.json'), JSON.stringify(ledger));
   }
 
@@ -101,27 +115,15 @@ export class Copies {
     return changed;
   }
 
-  async #compare(loans: readonly Loan[]): Promise<void> {
-    const { comparedAt, copiedAt, entries } = this.#last;
-    const known = loans.filter(({ to }) => entries[to]?.identity);
+  /** Which folders of the last run's loans have changed since, real or copied. */
+  async #survey(): Promise<ReadonlySet<string> | undefined> {
+    const { comparedAt, copiedAt, folderLoans } = this.#last;
+    const [reals, copies] = [folderLoans.map(({ from }) => from), folderLoans.map(({ to }) => to)];
     const [real, copied] = await Promise.all([
-      touchedSince(
-        known.map(({ from }) => from),
-        comparedAt,
-        join(this.#records, 'compared'),
-      ),
-      touchedSince(
-        known.map(({ to }) => to),
-        copiedAt,
-        join(this.#records, 'copied'),
-      ),
+      touchedSince(reals, comparedAt, join(this.#records, 'compared')),
+      touchedSince(copies, copiedAt, join(this.#records, 'copied')),
     ]);
-    const touched = real && copied && new Set([...real, ...copied]);
-    for (const loan of loans) {
-      if (!statSync(loan.from).isDirectory()) this.#compareFile(loan);
-      else
-        this.#compareFolder({ ...loan, loan, touched: known.includes(loan) ? touched : undefined, mayBeAnother: true });
-    }
+    return real && copied && new Set([...real, ...copied]);
   }
 
   #compareFile(loan: Loan): void {
@@ -191,11 +193,12 @@ export class Copies {
 }
 
 function readLedger(file: string): Ledger {
+  const empty: Ledger = { comparedAt: 0, copiedAt: 0, folderLoans: [], entries: {} };
   try {
-    return JSON.parse(readFileSync(file, 'utf8'));
+    return { ...empty, ...JSON.parse(readFileSync(file, 'utf8')) };
   } catch {
     // There is none yet, or a kill cut it short. Everything is then copied.
-    return { comparedAt: 0, copiedAt: 0, entries: {} };
+    return empty;
   }
 }
 

@@ -3,6 +3,7 @@
 import { execFile } from 'node:child_process';
 import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { debug } from '../../support/debug.ts';
 
 /** A file's time is read from a clock that can be a few milliseconds behind. */
 export const TICK_MS = 30;
@@ -32,6 +33,7 @@ export async function touchedSince(
   utimesSync(stamp, seconds, seconds);
 
   const args = [...tops, ...UNLENT, '-cnewer', stamp, '-print0'];
+  debug('find', args, dirname(stamp));
   return new Promise((resolve) => {
     execFile('find', args, { maxBuffer: Number.POSITIVE_INFINITY }, (error, output) => {
       const paths = output.split('\0').slice(0, -1);
