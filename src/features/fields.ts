@@ -3,7 +3,7 @@ import type { JsonObject } from '../support/json.ts';
 
 export const CONTAINER_KEYS = ['features', 'userStories', 'stories', 'tests', 'tasks'];
 /** Where a feature keeps the smaller features that it consists of. */
-export const PART_KEYS = [
+export const PART_KEYS = new Set([
   'subtasks',
   'subTasks',
   'sub_tasks',
@@ -11,7 +11,7 @@ export const PART_KEYS = [
   'subFeatures',
   'sub_features',
   'children',
-];
+]);
 export const TEXT_KEYS = ['title', 'name', 'description', 'desc', 'behavior', 'user_visible_behavior'];
 export const CRITERIA_KEYS = [
   'steps',

@@ -46,8 +46,10 @@ function inOtherArrays(holder: Entry, taken: ReadonlySet<unknown>, statuses: Sta
 }
 
 function partsOf({ value, at }: Entry): Entry[] {
-  if (!isObject(value)) return [];
-  return PART_KEYS.filter((key) => Array.isArray(value[key]))
-    .flatMap((key) => children(value[key], [...at, key]))
+  if (!isObject(value) || !Object.keys(value).some((key) => PART_KEYS.has(key))) return [];
+  return children(value, at)
+    .flatMap(({ key = '', value: parts, at: place }) =>
+      PART_KEYS.has(key) && Array.isArray(parts) ? children(parts, place) : [],
+    )
     .filter((part) => looksLikeFeature(part.value));
 }

@@ -11,7 +11,6 @@ export const CONFLICT_MARKER = /^(?:<{7}|>{7}) \S/m;
 
 export function conflictMarkers(text: string): ConflictMarkers {
   const found = { count: 0, line: 0 };
-  if (!CONFLICT_MARKER.test(text)) return found;
   let number = 0;
   for (const line of eachLine(text)) {
     number++;

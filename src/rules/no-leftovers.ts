@@ -33,14 +33,11 @@ export const noLeftovers: Rule = {
         message: `${file} looks like a leftover file.`,
         fix: `take it out of the commit with\ngit rm --cached -- ${shellWord(file)}`,
       })),
-    ...addedMarkers(change, marker)
-      // In a handoff a conflict is an error, which handoff-complete reports.
-      .filter(({ file }) => !change.handoff.conflicts?.some(({ path }) => path === file))
-      .map(({ file, line, text }) => ({
-        file,
-        line,
-        message: `A leftover is added: ${clip(text, 80)}`,
-        fix: /^[<>]/.test(text) ? 'finish resolving the conflict.' : 'remove the line.',
-      })),
+    ...addedMarkers(change, marker).map(({ file, line, text }) => ({
+      file,
+      line,
+      message: `A leftover is added: ${clip(text, 80)}`,
+      fix: /^[<>]/.test(text) ? 'finish resolving the conflict.' : 'remove the line.',
+    })),
   ],
 };

@@ -5,9 +5,21 @@ export function decode(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
-/** For patterns that look only for ASCII: one character for each byte, which is twenty times as fast as `decode`. */
-export function asciiOf(bytes: Buffer): string {
-  return bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+const PIECE_BYTES = 64 * 1024;
+
+/**
+ * Whether some line of a file matches one of the patterns, which may look only for ASCII. Each byte is taken as one
+ * character, a piece at a time, which is many times as fast as decoding a large file.
+ */
+export function hasLineMatching(bytes: Buffer, patterns: readonly RegExp[]): boolean {
+  const hasBom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  for (let start = hasBom ? 3 : 0; start < bytes.length; ) {
+    const end = bytes.indexOf(0x0a, start + PIECE_BYTES) + 1 || bytes.length;
+    const piece = bytes.toString('latin1', start, end);
+    if (patterns.some((pattern) => pattern.test(piece))) return true;
+    start = end;
+  }
+  return false;
 }
 
 /** Normalising takes quadratic time over a run of combining marks, so a run that no language has is broken up. */

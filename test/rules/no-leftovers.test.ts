@@ -30,6 +30,12 @@ ruleTable('no-leftovers', {
     'a conflict in a fixture': { files: { 'fixture.txt': CONFLICT, ...waiver('no-leftovers') } },
   },
   invalid: {
+    'a marker far into a large file': {
+      files: { 'big.js': `${'const é = 1;\n'.repeat(20_000)}debugger;\n` },
+      says: 'debugger',
+      finding: { line: 20_001 },
+    },
+    'a marker right after a BOM': { files: { 'bom.js': '\ufeffdebugger;\n' }, says: 'debugger' },
     'conflict markers, once for a file': {
       ...adding('README.md', `Chat\n${CONFLICT}`),
       says: 'HEAD',

@@ -73,10 +73,13 @@ export async function buildChange(
   const readsHandoff = rules.some((rule) => rule.readsHandoff?.(outline));
   const scanner = new FileScanner(gate.repo, options.mayLackFiles ?? false);
   const ownFiles = paths.filter(({ path }) => isOwnFile(path) && !list.paths.includes(path));
+  // A conflict in a handoff is an error of its own, and need not be a leftover as well.
+  const findsConflicts = rules.some((rule) => rule.readsHandoffConflicts);
+  const scanned = findsConflicts ? ownFiles.filter((file) => !handoffs.includes(file)) : ownFiles;
   const [edits, conflicts, marked, deleted] = await Promise.all([
     readsHandoff ? handoffEdits(gate.repo, handoffs) : [],
-    rules.some((rule) => rule.readsHandoffConflicts) ? handoffConflicts(gate.repo, handoffs) : [],
-    markedFiles(scanner, ownFiles, rules),
+    findsConflicts ? handoffConflicts(gate.repo, handoffs) : [],
+    markedFiles(scanner, scanned, rules),
     rules.length > 0 ? deletedFiles(scanner, ownFiles) : [],
   ]);
   const handoffToUpdate = async (): Promise<string> => {

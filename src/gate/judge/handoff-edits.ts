@@ -1,11 +1,11 @@
 import type { Repository } from '../../git/repository.ts';
-import { type ConflictMarkers, conflictMarkers } from '../../handoff/conflicts.ts';
+import { CONFLICT_MARKER, type ConflictMarkers, conflictMarkers } from '../../handoff/conflicts.ts';
 import { fileGainsText } from '../../handoff/gain.ts';
 import type { Change } from '../../rules/rule.ts';
 import { isDefined, unique } from '../../support/collections.ts';
 import { GateError } from '../../support/errors.ts';
 import { LIMITS, megabytes } from '../../support/limits.ts';
-import { asciiOf, decode } from '../../support/text.ts';
+import { decode, hasLineMatching } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 
 export async function handoffEdits(
@@ -47,7 +47,7 @@ export async function handoffConflicts(
 ): Promise<{ path: string; line: number }[]> {
   const markersIn = async (oid: string): Promise<ConflictMarkers> => {
     const { bytes } = await repo.objects.read(oid);
-    return conflictMarkers(bytes ? asciiOf(bytes) : '');
+    return conflictMarkers(bytes && hasLineMatching(bytes, [CONFLICT_MARKER]) ? decode(bytes) : '');
   };
   const conflicts: { path: string; line: number }[] = [];
   for (const { path, before, after, move, isFile } of handoffs) {

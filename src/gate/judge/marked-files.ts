@@ -2,7 +2,7 @@
 
 import type { Change, Rule } from '../../rules/rule.ts';
 import { isDefined } from '../../support/collections.ts';
-import { asciiOf, decode } from '../../support/text.ts';
+import { decode, hasLineMatching } from '../../support/text.ts';
 import type { ChangedPath } from '../history/changed-paths.ts';
 import type { FileScanner } from './file-scanner.ts';
 
@@ -42,8 +42,8 @@ export async function markedFiles(
     const earlier = move?.before ?? before;
     if (earlier.includes(after)) return undefined;
     const bytes = await scanner.bytes(path, after);
-    const ascii = bytes ? asciiOf(bytes) : '';
-    if (!bytes || !rules.some((rule) => rule.marker?.(path)?.test(ascii))) return undefined;
+    const markers = rules.map((rule) => rule.marker?.(path)).filter(isDefined);
+    if (!bytes || !hasLineMatching(bytes, markers)) return undefined;
     const texts = await Promise.all(earlier.map((oid) => scanner.text(path, oid)));
     // Without the earlier text, nobody can say that this change added the line.
     return texts.every(isDefined) ? { path, after: decode(bytes), before: texts.join('\n') } : undefined;
