@@ -41,6 +41,6 @@ export interface Command {
   timeoutSeconds: number;
   app?: App;
   observer?: Observer;
-  /** Remember a failure too, unless it is a timeout or a failure to start. */
+  /** Remember a failure too, also that of its app, unless the command itself timed out, was stopped or could not start. */
   remembersFailure?: boolean;
 }

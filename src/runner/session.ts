@@ -90,10 +90,12 @@ export class Session {
     const { name, run, timeoutSeconds, observer } = command;
     const place = await this.#enter();
     const { site, reliance } = place;
+    const isolated = this.#target.isolated === true;
     const served = command.app && (await this.#serve(place, command.app));
     if (served?.failure) {
       await site.settle();
-      this.#memory.record(command, undefined);
+      const result = { outcome: served.failure, isolated, left: {}, reliance };
+      this.#memory.record(command, command.remembersFailure ? result : undefined);
       return served.failure;
     }
 
@@ -115,7 +117,6 @@ export class Session {
       ? { ...(await this.#failure(site, run, mishap.problem, output, log)), timedOut: mishap.timedOut, builds, seen }
       : { status: 'green', changed, builds, seen };
     const isWorthKeeping = changed.length === 0 && (!mishap || (mishap.isAnswer && command.remembersFailure));
-    const isolated = this.#target.isolated === true;
     this.#memory.record(command, isWorthKeeping ? { outcome, isolated, left, reliance } : undefined);
     return outcome;
   }

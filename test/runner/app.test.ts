@@ -44,14 +44,15 @@ test.each([
     '',
   ],
 ])(
-  'an app that %s fails each of its commands, is tried once and is not remembered',
+  'an app that %s fails each of its commands, is tried once and is remembered only on request',
   async (_, broken, problem, output) => {
     const repo = project();
     const commands = ['true', 'true; true'].map((run) => ({ run, app: broken, remembersFailure: true }));
     const failure = { status: 'failed', appFailed: true, problem: expect.stringMatching(problem), output };
     expect(await repo.runAll(commands)).toMatchObject([failure, failure]);
     await eventually(() => repo.trace().map(isRunning)).toEqual([false]);
-    await expect(repo.runAll(commands, { recallOnly: true })).rejects.toThrow();
+    expect(await repo.runAll(commands, { recallOnly: true })).toMatchObject([failure, failure]);
+    await expect(repo.runAll([{ run: 'true', app: broken }], { recallOnly: true })).rejects.toThrow();
   },
 );
 
