@@ -48,7 +48,7 @@ async function git({ repo, folder, indexFile }: CheckOut, args: string[], lock?:
   const lfs = join(repo.commonDir, 'lfs');
   const storage = existsSync(lfs) && !canWriteIn(lfs) ? ['-c', `lfs.storage=${indexFile}.lfs`] : [];
   if (storage.length > 0) env.GIT_ALTERNATE_OBJECT_DIRECTORIES = join(repo.commonDir, 'objects');
-  // The place is handed to `spawn` as its options.
+  // startGit spreads this into the options of spawn, which is how git inherits the lock.
   const place = { cwd: folder, env, stdio: ['pipe', 'pipe', 'pipe', lock ?? 'ignore'] };
   return records(await queryGit(place, [...EXACT, ...storage, ...args]), '\0');
 }

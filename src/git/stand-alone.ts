@@ -1,7 +1,7 @@
 // Gives a checked-out folder a git repository of its own, for commands that ask git about versions or files.
 // It reads the real objects, has no remotes, and can change nothing in the real repository.
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { CheckOut } from './check-out.ts';
 import { records } from './process.ts';
 import { type Repository, readSettings } from './repository.ts';
@@ -54,10 +54,4 @@ function configEntry(name: string, value: string): string {
   const [section, ...rest] = name.split('.');
   const key = rest.pop();
   return `[${section}${rest.length > 0 ? ` ${quoted(rest.join('.'))}` : ''}]\n\t${key} = ${quoted(value)}`;
-}
-
-/** The main work tree, if this is a linked one. */
-export function mainWorkTree(repo: Repository): string | undefined {
-  const main = dirname(repo.commonDir);
-  return repo.gitDir !== repo.commonDir && repo.commonDir === join(main, '.git') ? main : undefined;
 }

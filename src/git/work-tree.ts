@@ -52,12 +52,15 @@ export const PRIVATE_INDEX = [`core.hooksPath=${devNull}`, 'core.fsmonitor=', 'c
 );
 
 /** Even `write-tree` locks and rewrites the index, and a killed one would leave the lock behind. So it gets a copy. */
-async function withIndexCopy<Result>(repo: Repository, job: (place: GitPlace) => Promise<Result>): Promise<Result> {
+export async function withIndexCopy<Result>(
+  repo: Repository,
+  job: (place: GitPlace, indexFile: string) => Promise<Result>,
+): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'harness-gate-index-'));
   try {
     const copy = join(folder, 'index');
     if (existsSync(repo.indexFile)) copyIndex(repo.indexFile, copy);
-    return await job({ ...repo.place, env: { ...repo.place.env, GIT_INDEX_FILE: copy } });
+    return await job({ ...repo.place, env: { ...repo.place.env, GIT_INDEX_FILE: copy } }, copy);
   } finally {
     // A recursive rmSync would load more of Node on every commit.
     for (const name of readdirSync(folder)) unlinkSync(join(folder, name));

@@ -35,6 +35,12 @@ export function workTreesOf(repo: Repository): WorkTree[] {
   ];
 }
 
+/** The main work tree, if this is a linked one. */
+export function mainWorkTree(repo: Repository): string | undefined {
+  const main = dirname(repo.commonDir);
+  return repo.gitDir !== repo.commonDir && repo.commonDir === join(main, '.git') ? main : undefined;
+}
+
 function isDetached(gitDir: string): boolean {
   const file = join(gitDir, 'HEAD');
   // With the reftable format this file is a stub that names the branch ".invalid", so it may be detached.

@@ -2,13 +2,15 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import { mainWorkTree } from '../git/stand-alone.ts';
+import { mainWorkTree } from '../git/work-trees.ts';
 import { unique } from '../support/collections.ts';
+import { RECORDED_PATHS_FILE } from '../support/file-names.ts';
 import type { Clues } from '../support/outcome.ts';
 import { nameOf } from '../support/paths.ts';
 import { lines } from '../support/text.ts';
 import { spellingOf } from './environment.ts';
-import { entriesOf, isCache, nearestModules } from './installs.ts';
+import { entriesOf } from './files.ts';
+import { isCache, nearestModules } from './installs.ts';
 import type { Site } from './site.ts';
 import { isReport } from './snapshot/leftovers.ts';
 
@@ -112,7 +114,7 @@ function missingInstall(repo: Repository): string | undefined {
 
 /** init records its Node on the second line of this file. */
 function otherNode(repo: Repository, env: NodeJS.ProcessEnv): Clues['node'] {
-  const record = join(repo.commonDir, 'harness-gate-paths');
+  const record = join(repo.commonDir, RECORDED_PATHS_FILE);
   if (!existsSync(record) || !existsSync(join(repo.root, 'package.json'))) return undefined;
   const expected = lines(readFileSync(record, 'utf8'))[1];
   const found = (env[spellingOf(env, 'PATH')] ?? '')

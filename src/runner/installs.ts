@@ -1,7 +1,8 @@
 // Recognises installed dependencies, and tells cheaply whether they have been installed again.
-import { type Dirent, existsSync, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digest } from '../support/digest.ts';
+import { entriesOf, signatureOf } from './files.ts';
 
 /** Always dependencies, wherever they lie. Part of one is listed on its own when git tracks another part. */
 const INSTALLED =
@@ -50,33 +51,6 @@ export function nearestModules(root: string): string | undefined {
     if (entriesOf(modules).some(({ name }) => !name.startsWith('.'))) return modules;
   }
   return undefined;
-}
-
-/** Nothing for a folder that is missing or may not be read. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (isOutOfReach(error)) return [];
-    throw error;
-  }
-}
-
-export function isOutOfReach(error: unknown): boolean {
-  return ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '');
-}
-
-/** Changes whenever a file is written or replaced. It is empty for a missing one. */
-export function signatureOf(path: string): string {
-  let stats: Stats | undefined;
-  try {
-    stats = lstatSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (!isOutOfReach(error)) throw error;
-  }
-  if (!stats) return '';
-  // No tool can set a ctime. But a file that pnpm or uv shares gets a new one whenever another project links to it.
-  return `${stats.ino} ${stats.size} ${stats.mode} ${stats.nlink > 1 ? stats.mtimeMs : stats.ctimeMs}`;
 }
 
 /** Changes when anything is installed at one of these paths, or removed. It looks one level deep, not into packages. */

@@ -21,7 +21,7 @@ export interface Earlier {
   failed: boolean;
 }
 
-interface Place {
+interface OpenSite {
   site: Site;
   reliance: Reliance;
   apps: Map<string, { app: StartedApp; output: Output; failure?: Failure }>;
@@ -32,7 +32,7 @@ export class Session {
   readonly #target: RunTarget;
   readonly #memory: Memory;
   readonly #guard: Guard;
-  #place: Place | undefined;
+  #open: OpenSite | undefined;
 
   static async start(repo: Repository, target: RunTarget, memory: Memory): Promise<Session> {
     return new Session(repo, target, memory, await startGuard());
@@ -67,31 +67,31 @@ export class Session {
     }
   }
 
-  async #enter(wanted: readonly Left[] = []): Promise<Place> {
-    if (this.#place?.site.isSpoiled) await this.#leave();
-    if (this.#place) return this.#place;
+  async #enter(wanted: readonly Left[] = []): Promise<OpenSite> {
+    if (this.#open?.site.isSpoiled) await this.#leave();
+    if (this.#open) return this.#open;
     const site = await openSite(this.#repo, this.#target, wanted, this.#guard.signal);
     const paths = unique([...usualReliance(this.#repo.root), ...site.reliesOn]);
-    this.#place = { site, reliance: { paths, stamp: stampOf(paths) }, apps: new Map() };
-    return this.#place;
+    this.#open = { site, reliance: { paths, stamp: stampOf(paths) }, apps: new Map() };
+    return this.#open;
   }
 
   async #leave(): Promise<void> {
-    const place = this.#place;
-    this.#place = undefined;
-    for (const { app, output } of place?.apps.values() ?? []) {
+    const open = this.#open;
+    this.#open = undefined;
+    for (const { app, output } of open?.apps.values() ?? []) {
       await app.stop();
       output.close(false);
     }
-    place?.site.close();
+    open?.site.close();
   }
 
   async #runOnce(command: Command): Promise<Outcome> {
     const { name, run, timeoutSeconds, observer } = command;
-    const place = await this.#enter();
-    const { site, reliance } = place;
+    const open = await this.#enter();
+    const { site, reliance } = open;
     const isolated = this.#target.isolated === true;
-    const served = command.app && (await this.#serve(place, command.app));
+    const served = command.app && (await this.#serve(open, command.app));
     if (served?.failure) {
       await site.settle();
       const result = { outcome: served.failure, isolated, left: {}, reliance };
@@ -101,7 +101,7 @@ export class Session {
 
     const env = { ...site.env, ...served?.app.variables };
     const watch = await observer?.start(site.cwd, env);
-    const output = new Output(this.#repo.gitDir, name, run);
+    const output = this.#outputOf(name, run);
     const launch = { run, cwd: site.cwd, env: watch?.env ?? env, onOutput: (chunk: Buffer) => output.add(chunk) };
     const ending = withTicker(`${name}: ${run}`, () => runProcess(launch, timeoutSeconds, this.#guard));
     // The observer gets to clean up after an interruption too.
@@ -122,14 +122,14 @@ export class Session {
   }
 
   /** An app that never came up is not tried again. One that a command brought down is, so that the next has its chance. */
-  async #serve({ site, apps }: Place, request: App): Promise<{ app: StartedApp; failure?: Failure }> {
+  async #serve({ site, apps }: OpenSite, request: App): Promise<{ app: StartedApp; failure?: Failure }> {
     const known = apps.get(request.run);
     if (known && (known.failure || !known.app.hasEnded())) return known;
     await known?.app.stop();
     known?.output.close(false);
 
     const { startApp } = await import('./app.ts');
-    const output = new Output(this.#repo.gitDir, 'app', request.run);
+    const output = this.#outputOf('app', request.run);
     const app = await withTicker(`app: ${request.run}`, () => startApp(request, site, output, this.#guard));
     const problem = `was not run, as the app (${clip(request.run, 120)}) ${app.problem}`;
     const failure =
@@ -138,6 +138,11 @@ export class Session {
         : { ...(await this.#failure(site, request.run, problem, output, output.close(true))), appFailed: true };
     apps.set(request.run, { app, output, failure });
     return { app, failure };
+  }
+
+  /** A before-run has a log of its own, so that it cannot replace that of a real failure. */
+  #outputOf(name: string, run: string): Output {
+    return new Output(this.#repo.gitDir, this.#target.before ? `before ${name}` : name, run);
   }
 
   async #failure(site: Site, run: string, problem: string, output: Output, log: string | undefined): Promise<Failure> {

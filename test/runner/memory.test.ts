@@ -1,4 +1,5 @@
 // What proof asks of the runner: isolation, a before-tree, observers, and results that are remembered one by one.
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { NotRemembered } from '../../src/support/outcome.ts';
 import { withCommands } from './support.ts';
@@ -150,4 +151,12 @@ test('a tree and its before-tree never share even the caches that are kept', asy
   for (const [name, before] of Object.entries({ a: false, b: true, c: false, d: true }))
     await repo.runAll([cache(name)], { before });
   expect(repo.trace()).toEqual(['a', 'b', 'a c', 'b d']);
+});
+
+test('a before-run leaves the log of a real failure alone', async () => {
+  const repo = project();
+  const [{ log }] = await repo.runAll(['cat app.txt; false']);
+  repo.write({ 'app.txt': 'before\n' });
+  await repo.runAll(['cat app.txt; false'], { before: true });
+  expect(readFileSync(log, 'utf8')).toBe('good\n');
 });

@@ -6,7 +6,8 @@ import { createHash } from 'node:crypto';
 import { type Dirent, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { entriesOf, isVirtualEnv, signatureOf } from '../installs.ts';
+import { entriesOf, signatureOf } from '../files.ts';
+import { isVirtualEnv } from '../installs.ts';
 import { remove, storeFolder } from '../store.ts';
 import { inParallel, type Link, placeFile, placeLink } from './copy-files.ts';
 import type { Layout, Loan } from './layout.ts';
@@ -25,7 +26,7 @@ interface Entry {
   leadsOut: boolean;
 }
 
-interface Ledger {
+interface CopyLog {
   /** When the real files were last compared, and when their copies were last right. */
   comparedAt: number;
   copiedAt: number;
@@ -53,7 +54,7 @@ interface Visit extends Loan {
 export class Copies {
   readonly #layout: Layout;
   readonly #records: string;
-  readonly #last: Ledger;
+  readonly #last: CopyLog;
   readonly #entries = new Map<string, Entry>();
   readonly #stale: Batch[] = [];
   readonly #comparedAt = Date.now();
@@ -64,7 +65,7 @@ export class Copies {
   constructor(layout: Layout, records: string) {
     this.#layout = layout;
     this.#records = records;
-    this.#last = readLedger(join(records, 'copies.json'));
+    this.#last = readCopyLog(join(records, 'copies.json'));
     this.#touched = this.#survey().catch(() => undefined);
   }
 
@@ -92,13 +93,13 @@ export class Copies {
     // After this pause, the next run does not take these writes for a command's.
     if (this.#stale.length > 0) await sleep(TICK_MS);
     this.#copiedAt = Date.now();
-    const ledger: Ledger = {
+    const log: CopyLog = {
       comparedAt: this.#comparedAt,
       copiedAt: this.#copiedAt,
       folderLoans,
       entries: Object.fromEntries(this.#entries),
     };
-    writeFileSync(join(this.#records, 'copies.json'), JSON.stringify(ledger));
+    writeFileSync(join(this.#records, 'copies.json'), JSON.stringify(log));
   }
 
   /** Whether a command has written to the copies since the last call, as a code generator does. */
@@ -192,8 +193,8 @@ export class Copies {
   }
 }
 
-function readLedger(file: string): Ledger {
-  const empty: Ledger = { comparedAt: 0, copiedAt: 0, folderLoans: [], entries: {} };
+function readCopyLog(file: string): CopyLog {
+  const empty: CopyLog = { comparedAt: 0, copiedAt: 0, folderLoans: [], entries: {} };
   try {
     return { ...empty, ...JSON.parse(readFileSync(file, 'utf8')) };
   } catch {

@@ -2,7 +2,7 @@
 // does to them reaches the real files.
 import { constants, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { copyFile, unlink } from 'node:fs/promises';
-import { isOutOfReach } from '../installs.ts';
+import { isOutOfReach } from '../files.ts';
 import { remove } from '../store.ts';
 import type { Layout, Loan } from './layout.ts';
 

@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../support/digest.ts';
-import { entriesOf } from '../installs.ts';
+import { entriesOf } from '../files.ts';
 import { tryLock } from '../lock.ts';
 import { discard, remove, storeFolder } from '../store.ts';
 

@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isCi } from '../../support/ci.ts';
 import { startWatchdog, type Watchdog } from '../guard.ts';
 import { type Lock, tryLock } from '../lock.ts';
 import { discard, storeFolder } from '../store.ts';
@@ -36,10 +37,6 @@ export async function takeLease(root: string, signal: AbortSignal): Promise<Leas
   const spare = idleSpares.get(root);
   idleSpares.delete(root);
   return spare ?? (isCi() ? undefined : await leaseKept(root, signal)) ?? leaseSpare(root);
-}
-
-function isCi(): boolean {
-  return [process.env.CI, process.env.GITHUB_ACTIONS].some((value) => value && !['false', '0'].includes(value));
 }
 
 async function leaseKept(root: string, signal: AbortSignal): Promise<Lease | undefined> {

@@ -2,7 +2,8 @@
 // verdict, except for build caches whose tool is known to notice every change to its sources.
 import { type Dirent, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, isCache, signatureOf } from '../installs.ts';
+import { entriesOf, signatureOf } from '../files.ts';
+import { isCache } from '../installs.ts';
 import { remove } from '../store.ts';
 
 export interface Leftovers {

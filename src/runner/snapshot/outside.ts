@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { unique } from '../../support/collections.ts';
-import { entriesOf } from '../installs.ts';
+import { entriesOf } from '../files.ts';
 import { isWithin } from './layout.ts';
 
 const MANIFEST =

@@ -2,7 +2,8 @@
 import { constants, copyFileSync, existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { nameOf, pathMatcher, repoPath } from '../../support/paths.ts';
-import { entriesOf, isEnvFile } from '../installs.ts';
+import { entriesOf } from '../files.ts';
+import { isEnvFile } from '../installs.ts';
 import { isWithin, type Layout, type Loan, realPathOf } from './layout.ts';
 import type { Lease } from './lease.ts';
 

@@ -8,7 +8,7 @@ import { makeStandAlone, readHeritage } from '../../git/stand-alone.ts';
 import { digest } from '../../support/digest.ts';
 import { GateError } from '../../support/errors.ts';
 import { nameOf } from '../../support/paths.ts';
-import { entriesOf } from '../installs.ts';
+import { entriesOf } from '../files.ts';
 import { remove } from '../store.ts';
 import type { Layout } from './layout.ts';
 import type { Lease } from './lease.ts';
