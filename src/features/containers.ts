@@ -23,7 +23,7 @@ export function mainEntries(root: unknown): Entry[] | undefined {
   // A lone `"project": { "name", "status" }` beside an array of features is not the list.
   const [keyed, loose] = [keyedById(root), underAnyKey(root)];
   const entries = keyed.length >= loose.length ? keyed : loose;
-  return entries.length > 0 || (!('features' in root) && hasRoomForFeatures(root)) ? entries : undefined;
+  return entries.length > 0 || mayBeEmptyList(root) ? entries : undefined;
 }
 
 export function children(value: unknown, at: JsonPath): Entry[] {
@@ -93,6 +93,31 @@ function underAnyKey(root: JsonObject): Entry[] {
 
 function isEmpty(value: unknown): boolean {
   return isCollection(value) && Object.keys(value).length === 0;
+}
+
+/** Keys of package.json, tsconfig.json, the gate's config and their like, which often have an empty member too. */
+const SETTINGS_KEYS = [
+  'scripts',
+  'main',
+  'keywords',
+  'license',
+  'private',
+  'devDependencies',
+  'lockfileVersion',
+  'compilerOptions',
+  'extends',
+  'require',
+  'commands',
+  'rules',
+  'hooks',
+];
+
+/** A list may keep its features under any key, so an empty one is known only by not looking like something else. */
+function mayBeEmptyList(root: JsonObject): boolean {
+  if ('features' in root) return false;
+  if (CONTAINER_KEYS.some((key) => Array.isArray(root[key]) && isEmpty(root[key]))) return true;
+  const isManifest = hasAny(root, SETTINGS_KEYS) || ('name' in root && isObject(root.dependencies));
+  return !isManifest && hasRoomForFeatures(root);
 }
 
 function hasRoomForFeatures(value: unknown): boolean {

@@ -1,7 +1,7 @@
 import { folderOf, nameOf } from '../support/paths.ts';
 import { TASK_MASTER_LIST } from './task-master.ts';
 
-export const LIST_FOLDERS = ['', 'docs/', 'harness/', '.harness/', '.claude/', 'ralph/', 'scripts/ralph/'];
+const LIST_FOLDERS = ['', 'docs/', 'harness/', '.harness/', '.claude/', 'ralph/', 'scripts/ralph/'];
 export const LIST_NAMES = ['feature_list.json', 'feature-list.json', 'prd.json'];
 export const LIST_PLACES = [
   ...LIST_FOLDERS.flatMap((folder) => LIST_NAMES.map((name) => folder + name)),

@@ -44,7 +44,7 @@ export interface Feature {
 }
 
 /** What an entry means depends on where it stands. */
-export interface Setting extends Tagging {
+export interface Surroundings extends Tagging {
   list: string;
   statuses: Statuses;
   isTaskMaster: boolean;
@@ -53,16 +53,16 @@ export interface Setting extends Tagging {
   parent: Feature | undefined;
 }
 
-export function toFeature({ value, at, key }: Entry, setting: Setting): Feature {
-  const { list, tag, prefix, parent } = setting;
+export function toFeature({ value, at, key }: Entry, surroundings: Surroundings): Feature {
+  const { list, tag, prefix, parent } = surroundings;
   const entry = isObject(value) ? value : {};
   // In a subtask, a bare number means a subtask of the same task.
   const inTask = (id: string): string => (parent && /^\d+$/.test(id) ? `${parent.localId ?? parent.label}.${id}` : id);
   const written = idOf(entry.id) ?? key;
   const localId = written && inTask(written);
   const id = localId && prefix + localId;
-  const label = id ?? String(setting.position);
-  const ownState = stateOf(entry, setting.statuses);
+  const label = id ?? String(surroundings.position);
+  const ownState = stateOf(entry, surroundings.statuses);
   // A task that is given up or put on hold takes its unfinished subtasks with it.
   const isUnfinished = ownState !== 'passing' && ownState !== 'retired';
   const state = isUnfinished && (parent?.state === 'retired' || parent?.state === 'blocked') ? parent.state : ownState;
@@ -78,7 +78,7 @@ export function toFeature({ value, at, key }: Entry, setting: Setting): Feature 
     key: keyOf(label),
     texts: filledStrings(entry, TEXT_KEYS).map(squeeze),
     criteria: CRITERIA_KEYS.flatMap((name) => criteriaIn(entry[name])),
-    details: setting.isTaskMaster ? stringsIn(entry.details).join('\n') : '',
+    details: surroundings.isTaskMaster ? stringsIn(entry.details).join('\n') : '',
     verify: filledStrings(entry, VERIFY_KEYS)[0]?.trim(),
     dependencies: DEPENDENCY_KEYS.flatMap((name) => entry[name] ?? [])
       .flatMap((other) => idOf(other) ?? [])

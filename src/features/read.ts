@@ -1,5 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Content, Unreadable } from '../support/content.ts';
-import { isObject } from '../support/json.ts';
 import { LIMITS } from '../support/limits.ts';
 import { type JsonDocument, parseJson } from '../support/parse-json.ts';
 import { type Feature, toFeature } from './feature.ts';
@@ -50,31 +50,15 @@ export async function readList(
       same.label === (same.id === undefined ? String(position) : prefix + same.localId) &&
       // A subtask takes its ID and its state partly from its task.
       (entry.parent === undefined ? same.parent === undefined : parent === known[entry.parent]) &&
-      isSameJson(same.entry, entry.value) &&
-      isSameJson(same.at, entry.at);
+      same.at.length === entry.at.length &&
+      same.at.every((step, depth) => step === entry.at[depth]) &&
+      isDeepStrictEqual(same.entry, entry.value);
     const feature = isSame
       ? same
       : toFeature(entry, { list: path, statuses, isTaskMaster, position, tag, prefix, parent });
     features.push(feature);
   }
   return { text: document.text, duplicateKeys: document.duplicateKeys, path, features, statuses };
-}
-
-/**
- * The same values under the same keys, in the same order. This runs for each feature of each version of a list,
- * where `util.isDeepStrictEqual` took longer than parsing the file.
- */
-function isSameJson(left: unknown, right: unknown): boolean {
-  if (left === right) return true;
-  if (Array.isArray(left) && Array.isArray(right))
-    return left.length === right.length && left.every((item, index) => isSameJson(item, right[index]));
-  if (!isObject(left) || !isObject(right)) return false;
-  const keys = Object.keys(left);
-  const others = Object.keys(right);
-  return (
-    keys.length === others.length &&
-    keys.every((key, index) => key === others[index] && isSameJson(left[key], right[key]))
-  );
 }
 
 const OTHER_FORMATS: [extension: RegExp, name: string][] = [

@@ -25,7 +25,9 @@ export const handoffUpdated: Rule = {
       handoff.edits.length > 0
         ? `${file} gains no text (whitespace, dates and the generated block do not count)`
         : 'the handoff is not updated in the same commit';
-    const fix = `write in ${file} what you did, what is unverified and what comes next, then run\ngit add ${shellWord(file)}`;
+    // A file that is written for the first time would otherwise be refused again, for lacking them.
+    const headings = handoff.sections.length > 0 ? `, under the headings ${handoff.sections.join(', ')}` : '';
+    const fix = `write in ${file} what you did, what is unverified and what comes next${headings}, then run\ngit add ${shellWord(file)}`;
     return [{ file, message: `${reason} but ${lack}.`, fix }];
   },
 };

@@ -19,7 +19,7 @@ export function isSource(path: string): boolean {
 const NAMED_BY_FOLDER = /^(?:index|main|mod|lib|init|route|page)$/;
 
 /** The name that a source file shares with its tests: "send" for send.ts, test_send.py and send/index.test.ts. */
-export function subjectOf(path: string): string {
+export function testedName(path: string): string {
   const [name = '', ...folders] = path.replace(new RegExp(TEST_FOLDER, 'g'), '/').split('/').reverse();
   const stem = fold(
     name

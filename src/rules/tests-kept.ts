@@ -1,7 +1,7 @@
 import { clip } from '../support/text.ts';
 import { addedMarkers } from './added-lines.ts';
 import type { Rule } from './rule.ts';
-import { isSource, isTest, subjectOf } from './test-files.ts';
+import { isSource, isTest, testedName } from './test-files.ts';
 
 /** A skip with a condition, such as `skipIf`, still runs somewhere. */
 const MARKERS = [
@@ -22,8 +22,8 @@ const marker = (path: string): RegExp | undefined => (isTest(path) || path.endsW
 
 /** A test rightly goes with the source file that it is named after. */
 function lostTests(deleted: readonly string[]): string[] {
-  const subjects = new Set(deleted.filter(isSource).map(subjectOf));
-  return deleted.filter((path) => isTest(path) && !subjects.has(subjectOf(path)));
+  const subjects = new Set(deleted.filter(isSource).map(testedName));
+  return deleted.filter((path) => isTest(path) && !subjects.has(testedName(path)));
 }
 
 export const testsKept: Rule = {

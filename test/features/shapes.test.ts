@@ -54,6 +54,8 @@ describe('containers', () => {
     [[]],
     [{}],
     [{ features: [] }],
+    [{ project: 'Chat', wishes: [] }],
+    [{ rules: ['Be brief'], tasks: [] }],
     [{ phases: [{ name: 'One', tasks: [] }] }],
     [{ features: [], template: a }],
     [{ userStories: [], removed: [a] }],
@@ -64,6 +66,9 @@ describe('containers', () => {
     '12',
     '"text"',
     '{"name": "Chat"}',
+    '{"name": "chat", "version": "1.0.0", "scripts": {}, "keywords": []}',
+    '{"name": "chat", "dependencies": {}}',
+    '{"commands": {}}',
     '{"features": "none", "tags": []}',
     '{"features": ["Send"], "tags": []}',
   ])('%s is no list', async (text) => {

@@ -32,6 +32,12 @@ ruleTable('handoff-updated', {
     'a pass with no handoff': passWith(waiver('handoff-updated')),
   },
   invalid: {
+    'a pass with no handoff, naming the sections that one needs': {
+      config: { handoff: { sections: ['Done', 'Next'] } },
+      after: [passing('F-1'), feature('F-2')],
+      says: 'not updated',
+      fix: 'under the headings Done, Next',
+    },
     'a pass with no handoff': {
       after,
       says: 'F-1 now passes but the handoff is not updated',

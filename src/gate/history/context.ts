@@ -4,6 +4,7 @@ import { openRepository, type Repository } from '../../git/repository.ts';
 import { GateError } from '../../support/errors.ts';
 import { pathInside, repoPath } from '../../support/paths.ts';
 import { shellWord } from '../../support/text.ts';
+import { LAUNCHER } from '../policy/manifest.ts';
 import { ListVersions } from './list-versions.ts';
 import { States } from './states.ts';
 
@@ -36,7 +37,7 @@ export async function withGate<Result>(options: GateOptions, job: (gate: Gate) =
   const versions = new ListVersions(repo);
   let program = options.program;
   const command = (...args: string[]): string => {
-    program ??= programAt(repo.root);
+    program ??= programAt(repo.root, cwd);
     return [program, ...[...args, ...(options.list ? ['--list', options.list] : [])].map(shellWord)].join(' ');
   };
   try {
@@ -56,11 +57,12 @@ function listPath(root: string, cwd: string, given: string): string {
 }
 
 /** Never `npx`, which would fetch whatever the registry has under this name. */
-function programAt(root: string): string {
+function programAt(root: string, cwd: string): string {
   if (existsSync(join(root, 'node_modules', '.bin', 'harness-gate'))) return NPM_EXEC;
   // npm and husky put node_modules/.bin on PATH for their own children only.
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
   if (folders.some((folder) => existsSync(join(folder, 'harness-gate')))) return 'harness-gate';
+  if (pathInside(root, realpathSync(cwd)) === '' && existsSync(join(root, LAUNCHER))) return `sh ${LAUNCHER}`;
   const script = realpathSync(process.argv[1] ?? '.');
   return `node ${shellWord(pathInside(root, script) ?? repoPath(script))}`;
 }
