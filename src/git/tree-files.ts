@@ -14,9 +14,22 @@ export interface TreeFile {
 }
 
 /** By path. */
-export async function filesInTree(repo: Repository, tree: string): Promise<Map<string, TreeFile>> {
+export function filesInTree(repo: Repository, tree: string): Promise<Map<string, TreeFile>> {
+  return listTree(repo, ['-r', tree]);
+}
+
+/** What the root and these folders hold, with the folders on the way to them opened too. Each ends in a slash. */
+export function entriesInFolders(
+  repo: Repository,
+  tree: string,
+  folders: readonly string[],
+): Promise<Map<string, TreeFile>> {
+  return listTree(repo, [tree, '--', '.', ...folders.filter(Boolean)]);
+}
+
+async function listTree(repo: Repository, args: readonly string[]): Promise<Map<string, TreeFile>> {
   const files = new Map<string, TreeFile>();
-  for (const record of records(await repo.query(['ls-tree', '-r', '-z', '--full-tree', tree]), '\0')) {
+  for (const record of records(await repo.query(['ls-tree', '-z', '--full-tree', ...args]), '\0')) {
     const tab = record.indexOf('\t');
     const [mode = '', , oid = ''] = record.slice(0, tab).split(' ');
     files.set(record.slice(tab + 1), { mode, oid });

@@ -1,6 +1,8 @@
 // Repeats a feature's tests, or its verify command, without the work.
 
+import type { App } from '../runner/request.ts';
 import { groupBy } from '../support/collections.ts';
+import type { BeforeTree } from './before-tree.ts';
 import { beforeTree } from './before-tree.ts';
 import type { Job, JobResult } from './jobs.ts';
 import { isGreen, testsOf } from './jobs.ts';
@@ -19,19 +21,25 @@ export interface Repeat {
   tests: readonly TestResult[];
 }
 
-export interface BeforeRun {
+export interface BeforeRun extends Omit<BeforeTree, 'tree'> {
   /** Of the tests that were asked for. The others gave no result. */
   failed: TestResult[];
   passed: TestResult[];
   /** Every repeated command exited with 0. */
   isGreen: boolean;
-  reverted: string[];
+  /** The app did not start on the old source, so the commands met a stand-in for it. */
+  lackedApp: boolean;
 }
+
+const STAND_IN_SERVER =
+  "require('http').createServer((_, answer) => answer.writeHead(404, { 'content-type': 'text/html' }).end('<p>')).listen(process.env.PORT, 'localhost')";
+const STAND_IN_APP: App = { run: `"${process.execPath}" -e "${STAND_IN_SERVER}"` };
 
 export async function runBefore(lab: Lab, site: Pick<Site, 'tree' | 'head'>, repeat: Repeat): Promise<BeforeRun> {
   const { base, forward, jobs, tests } = repeat;
-  const { tree, reverted } = await beforeTree(lab, site.tree, { base, tests, commands: jobs.map((job) => job.run) });
-  if (reverted.length === 0) return { failed: [], passed: [...tests], isGreen: true, reverted };
+  const { tree, ...putBack } = await beforeTree(lab, site.tree, { base, tests, commands: jobs.map((job) => job.run) });
+  if (putBack.reverted.length === 0)
+    return { ...putBack, failed: [], passed: [...tests], isGreen: true, lackedApp: false };
 
   const trial = { head: site.head, isolated: true, before: true };
   const narrowed = (job: Job): Job => ({ ...job, only: tests.length > 0 ? tests : undefined });
@@ -40,11 +48,12 @@ export async function runBefore(lab: Lab, site: Pick<Site, 'tree' | 'head'>, rep
   const steps = forward
     .slice(0, last + 1)
     .filter((job) => jobs.includes(job) || (job.outcome.builds && job.kind !== 'verify'));
-  const results = await runJobs(
-    lab,
-    steps.map((job) => (jobs.includes(job) ? narrowed(job) : { ...job, only: [] })),
-    { ...trial, tree },
-  );
+  const planned = steps.map((job) => (jobs.includes(job) ? narrowed(job) : { ...job, only: [] }));
+  let results = await runJobs(lab, planned, { ...trial, tree });
+  // A command that never ran has not failed. Against a server that knows no page, an empty test is still green.
+  const lackedApp = results.some(({ outcome }) => outcome.status === 'failed' && outcome.appFailed);
+  const onOldSource = { ...trial, tree, app: lackedApp ? STAND_IN_APP : undefined };
+  if (lackedApp) results = await runJobs(lab, planned, onOldSource);
   const repeated = results.filter((_, index) => jobs.includes(steps[index] as JobResult));
   const first = outcomesOf(tests, repeated);
 
@@ -53,8 +62,8 @@ export async function runBefore(lab: Lab, site: Pick<Site, 'tree' | 'head'>, rep
     first.failed.length > 0
       ? []
       : jobs.flatMap((job, index) => runnersNotReached(job, repeated[index], tests)).map(narrowed);
-  const { failed, passed } = outcomesOf(tests, [...repeated, ...(await runJobs(lab, bypasses, { ...trial, tree }))]);
-  const run = { failed, passed, isGreen: repeated.every(isGreen), reverted };
+  const { failed, passed } = outcomesOf(tests, [...repeated, ...(await runJobs(lab, bypasses, onOldSource))]);
+  const run = { ...putBack, failed, passed, isGreen: repeated.every(isGreen), lackedApp };
 
   const buildFailed =
     results.some((result) => !repeated.includes(result) && !isGreen(result)) ||

@@ -7,7 +7,7 @@ import { groupBy, unique } from '../support/collections.ts';
 import { decode } from '../support/text.ts';
 import type { Lab } from './lab.ts';
 import type { TestResult } from './reports/report.ts';
-import { isTestFile, sourceMatcher } from './roles.ts';
+import { isTestFile, setUpMatcher, sourceMatcher } from './roles.ts';
 import { checkScriptsOf } from './scripts.ts';
 import { takesStandIns, withStandIns } from './stand-ins/index.ts';
 import type { SourceChange } from './stand-ins/source-change.ts';
@@ -21,6 +21,10 @@ export interface BeforeTree {
   tree: string;
   /** The paths that were put back. With none, the work changed no source. */
   reverted: string[];
+  /** The check scripts that differ from the old ones, and stayed. */
+  scripts: string[];
+  /** The work changed no source, so the settings of tools were put back instead. */
+  isSetUp: boolean;
 }
 
 export interface Reversal {
@@ -38,20 +42,23 @@ export async function beforeTree(lab: Lab, tree: string, { base, commands, tests
   const isSource = await sourceMatcher(lab.policy, lab.isRecord);
   const isCheckScript = await checkScriptsOf(repo, tree, commands);
   const testFiles = await plainTestFiles(repo, now, tests);
-  const reverted = unique([...now.keys(), ...then.keys()]).filter((path) => {
+  const differing = unique([...now.keys(), ...then.keys()]).filter((path) => {
     const [after, before] = [now.get(path), then.get(path)];
     // The old commit of a submodule may be missing from this clone.
     const isSubmodule = [after, before].some((file) => file?.mode === '160000');
-    return after?.oid !== before?.oid && !isSubmodule && isSource(path) && !isCheckScript(path) && !testFiles.has(path);
+    return after?.oid !== before?.oid && !isSubmodule && !testFiles.has(path);
   });
-
+  // The work of a set-up feature, such as a CI workflow, is all in files that otherwise stay.
+  const isSetUp = base !== undefined && !differing.some(isSource);
+  const changed = differing.filter(isSetUp ? await setUpMatcher(lab.policy, lab.isRecord, commands) : isSource);
+  const reverted = changed.filter((path) => !isCheckScript(path));
   const replacements = new Map<string, Replacement>(reverted.map((path) => [path, then.get(path)]));
   if (tests.length > 0 && reverted.length > 0) {
     const texts = [...(await standIns(repo, reverted, now, then)), ...(await uncheckedTests(repo, now, tests))];
     for (const [path, text] of texts)
       replacements.set(path, { mode: (now.get(path) ?? then.get(path))?.mode ?? '100644', text });
   }
-  return { tree: await treeWith(repo, tree, replacements), reverted };
+  return { tree: await treeWith(repo, tree, replacements), reverted, scripts: changed.filter(isCheckScript), isSetUp };
 }
 
 async function textOf(repo: Repository, file: TreeFile | undefined): Promise<string | undefined> {

@@ -7,11 +7,13 @@ import { plainChanges } from '../gate/history/changed-paths.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Origin } from '../gate/judge/findings.ts';
 import type { Commit } from '../git/commits.ts';
+import { readCommit } from '../git/commits.ts';
 import { diffTree } from '../git/diff.ts';
 import { groupBy } from '../support/collections.ts';
 import type { Claim } from './claims.ts';
 import { claimsIn } from './claims.ts';
-import type { Site } from './lab.ts';
+import { projectJobs, proofJobs } from './jobs.ts';
+import type { Lab, Site } from './lab.ts';
 import type { GuardedProof } from './touched.ts';
 import { guardedProofs, untouchedProofs } from './touched.ts';
 import { versionAt } from './work.ts';
@@ -29,7 +31,7 @@ export interface Duties {
 }
 
 /** `site` is the change itself: the staged tree, or the tip of a range. */
-export async function dutiesOf(gate: Gate, origin: Origin, site: Site): Promise<Duties> {
+export async function dutiesOf({ gate, policy }: Lab, origin: Origin, site: Site): Promise<Duties> {
   const recorded = origin.features.after.filter((feature) => isPassing(feature) && feature.proof);
   // In a merge queue every commit was judged in its pull request, and the tests only run forward.
   if (origin.commits?.length === 0) return { claims: [], guarded: untouchedProofs(recorded) };
@@ -37,16 +39,43 @@ export async function dutiesOf(gate: Gate, origin: Origin, site: Site): Promise<
   const claims = await dueClaims(gate, origin, site);
   const sites = new Map(claims.map((claim) => [claim.latest, claim.site]));
   const { candidate, paths } = origin.transition;
+  const starts = await Promise.all(candidate.parents.map((sha) => readCommit(gate.repo, sha)));
+  /** The commit from which a record is guarded. Undefined stands for all the parents. */
+  const baselines = new Map<Feature, Pick<Site, 'head' | 'tree'> | undefined>();
+  const asSites = starts.map(({ sha, tree }) => ({ head: sha, tree }));
+  for (const feature of recorded)
+    baselines.set(feature, sites.get(feature) ?? (await onlySideWith(gate, feature, asSites)));
+
+  const commands = [...(await projectJobs(gate.repo, policy, candidate.tree)), ...proofJobs(policy)].map(
+    ({ run }) => run,
+  );
   const guarded: GuardedProof[] = [];
-  for (const [written, features] of groupBy(recorded, (feature) => sites.get(feature))) {
-    const since = written ? written.head : candidate.parents[0];
+  for (const [baseline, features] of groupBy(recorded, (feature) => baselines.get(feature))) {
+    const since = baseline ? baseline.head : candidate.parents[0];
     // A record that the staged change writes is seen in full, and has no earlier state to keep.
     if (since === undefined) continue;
     // A later commit of a range may have weakened what an earlier one proved.
-    const changes = written ? plainChanges(await diffTree(gate.repo, written.tree, candidate.tree)) : paths;
-    guarded.push(...(await guardedProofs(gate.repo, features, { since, tree: candidate.tree, paths: changes })));
+    const changes = baseline ? plainChanges(await diffTree(gate.repo, baseline.tree, candidate.tree)) : paths;
+    guarded.push(
+      ...(await guardedProofs(gate.repo, features, { since, tree: candidate.tree, paths: changes }, commands)),
+    );
   }
   return { claims, guarded };
+}
+
+/** A merge may settle a conflict by taking one side's files. A record that only the other side brings must still hold. */
+async function onlySideWith<Side extends { head: string }>(
+  gate: Gate,
+  feature: Feature,
+  sides: readonly Side[],
+): Promise<Side | undefined> {
+  if (sides.length < 2) return undefined;
+  const holders: Side[] = [];
+  for (const side of sides) {
+    const version = await versionAt(gate, side.head, feature, true);
+    if (version && isPassing(version) && isDeepStrictEqual(version.proof, feature.proof)) holders.push(side);
+  }
+  return holders.length < sides.length ? holders[0] : undefined;
 }
 
 async function dueClaims(gate: Gate, origin: Origin, site: Site): Promise<DueClaim[]> {

@@ -1,4 +1,5 @@
 // Finds out whether the recorded tests of passing features still run, and whether an edit has emptied one.
+
 import type { Feature } from '../features/feature.ts';
 import { levelOf } from '../gate/policy/policy.ts';
 import type { KeptProofs } from '../rules/runs.ts';
@@ -13,6 +14,7 @@ import { hasPassed, resultFinder } from './test-names.ts';
 import type { GuardedProof, GuardedTest } from './touched.ts';
 import { isEdited, isOwnLinesTouched } from './touched.ts';
 import { findWork } from './work.ts';
+import { emptyAmong } from './written-tests.ts';
 
 /** Past this many features with edited tests, one run on stand-ins serves for all. */
 const MOST_TRIED_ALONE = 10;
@@ -24,7 +26,7 @@ export async function harmedProofs(
   proofs: readonly GuardedProof[],
   forward: readonly JobResult[],
 ): Promise<KeptProofs> {
-  const resultsOf = resultsIn(forward);
+  const resultsOf = await resultsIn(lab, site, forward);
   const missing = proofs.flatMap((proof) =>
     proof.tests.flatMap((test) => {
       const results = resultsOf(test);
@@ -38,10 +40,12 @@ export async function harmedProofs(
       ? forward.some((job) => servesFeature(job, feature))
       : proofJobs(lab.policy).every(({ run }) => forward.some((job) => job.run === run));
   const reportedFiles = new Set(testsOf(forward).map(({ file }) => file));
-  // A neighbour in a file that only a slower suite runs is no reason to run anything more.
-  const isSuspect = ({ proof, test }: Missing): boolean =>
-    test.touch !== undefined &&
-    (test.touch !== 'nearby' || ranAllFor(proof) || reportedFiles.has(test.home ?? test.file));
+  // Where only a slower command reports a test, its absence here says nothing, and is no reason to run anything more.
+  const isSuspect = ({ proof, test }: Missing): boolean => {
+    if (test.touch === undefined || isOwnLinesTouched(test)) return test.touch !== undefined;
+    const mayBeExcluded = test.touch === 'set-up' && !proof.feature.verify;
+    return ranAllFor(proof) || reportedFiles.has(test.home ?? test.file) || mayBeExcluded;
+  };
 
   const lost = await lostByChange(lab, missing.filter(isSuspect), forward);
   return {
@@ -66,11 +70,20 @@ interface Missing {
 }
 
 /** Where a test's file is known, a namesake in another file does not answer for it. A compiled copy of it does. */
-function resultsIn(results: readonly JobResult[]): (test: GuardedTest) => TestResult[] {
+async function resultsIn(
+  { gate }: Lab,
+  { tree }: Site,
+  results: readonly JobResult[],
+): Promise<(test: GuardedTest) => TestResult[]> {
   const find = resultFinder(testsOf(results));
+  const compiled = new Set<string | undefined>([undefined]);
+  // The work tree as it is has no tree to look in, and no changed test either.
+  for (const file of tree ? unique(testsOf(results).map((test) => test.file)) : []) {
+    if (file && !(await gate.repo.trees.oidOf(tree, file))) compiled.add(file);
+  }
   return (test) => {
     const found = find({ ...test, file: test.home ?? test.file });
-    const isOwn = ({ file }: TestResult): boolean => file === undefined || file === test.home || file === test.file;
+    const isOwn = ({ file }: TestResult): boolean => compiled.has(file) || file === test.home;
     return test.home === undefined ? found : found.filter(isOwn);
   };
 }
@@ -135,7 +148,7 @@ async function emptiedProofs(
       group.length > 1 || feature.proof?.builtEarlier ? undefined : await findWork(lab, site, feature, false);
     // Where no commit is known to have built it, all source goes.
     const base = work?.start ? work.base : undefined;
-    const green = await greenWithout(lab, site, base, group, forward, resultsIn(forward));
+    const green = await greenWithout(lab, site, base, group, forward, await resultsIn(lab, site, forward));
     if (green.length === 0) continue;
 
     // A record also lists tests that always passed without the work. Editing one of those loses nothing.
@@ -164,7 +177,7 @@ async function emptiedProofs(
   return emptied;
 }
 
-/** The edited tests that pass without the work. For an edited check script, its proof stands in their place. */
+/** The edited tests that are empty, or pass without the work. For an edited check script, its proof stands in their place. */
 async function greenWithout(
   lab: Lab,
   site: Pick<Site, 'tree' | 'head'>,
@@ -184,5 +197,6 @@ async function greenWithout(
   const jobs = forward.filter((job) => testsOf([job]).some((test) => tests.includes(test)));
   if (jobs.length === 0) return [];
   const { passed } = await runBefore(lab, site, { base, forward, jobs, tests });
-  return edited.filter((test) => resultsOf(test).some((result) => passed.includes(result)));
+  const idle = new Set([...passed, ...(await emptyAmong(lab.gate.repo, site.tree, tests))]);
+  return edited.filter((test) => resultsOf(test).some((result) => idle.has(result)));
 }

@@ -4,7 +4,7 @@ import { joins, WORD } from '../features/citation-syntax.ts';
 import { indexIds } from '../features/cited-ids.ts';
 import { citedNumbers } from '../features/cited-numbers.ts';
 import type { Feature } from '../features/feature.ts';
-import { isNumbered, keyOf } from '../features/feature.ts';
+import { isNumbered, keyOf, titleOf } from '../features/feature.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { nameOf } from '../support/paths.ts';
 import type { TestResult } from './reports/report.ts';
@@ -14,6 +14,13 @@ const WORD_START = new RegExp(`(?<![${WORD}])[${WORD}]|[^\\s${WORD}]`, 'g');
 /** One spelling for `F-1`, `f_1` and, in a function's name, `TestF_1Sends`. */
 function spelled(text: string): string {
   return keyOf(text.replace(/(?<=^Test)(?=[A-Z])|(?<=\d)(?=[A-Z][a-z])/g, '-')).replace(/[-_]+/g, '-');
+}
+
+/** Only the words, so that `test_user_logs_in` and "User logs in." are alike. */
+function asTitle(text: string): string {
+  return keyOf(text)
+    .replace(/^test_?/, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 /** File and function names often write `US-007` as `us007`, and `F001` as `f_001`. */
@@ -30,6 +37,11 @@ export function testsByFeature(features: readonly Feature[], tests: readonly Tes
   const exact = groupBy(worded, (feature) => spelled(feature.label));
   const byId = new Map([...groupBy(worded, (feature) => respelled(spelled(feature.label))), ...exact]);
   const byNumber = groupBy(identified.filter(isNumbered), (feature) => Number(feature.label));
+  // A feature without an ID is named by a title that is its text.
+  const byText = groupBy(
+    features.filter((feature) => feature.id === undefined && asTitle(titleOf(feature))),
+    (feature) => asTitle(titleOf(feature)),
+  );
   const { lengths } = indexIds([...byId.keys()]);
   const numbers = new Set(byNumber.keys());
 
@@ -58,6 +70,7 @@ export function testsByFeature(features: readonly Feature[], tests: readonly Tes
   const featuresIn = (text: string): Feature[] => {
     const found = known.get(text) ?? [
       ...idsIn(spelled(text)).flatMap((id) => byId.get(id) ?? []),
+      ...(byText.get(asTitle(text)) ?? []),
       ...numbersIn(spelled(text)).flatMap((number) => byNumber.get(number) ?? []),
     ];
     known.set(text, found);

@@ -1,7 +1,8 @@
 // Sorts a project's files into its source, which a before-run puts back, and the rest, which stays.
 
-import { gateFileKind } from '../gate/policy/manifest.ts';
+import { GATE_FOLDER, gateFileKind } from '../gate/policy/manifest.ts';
 import type { Policy } from '../gate/policy/policy.ts';
+import { CONFIG_FILE } from '../support/file-names.ts';
 import type { PathTest } from '../support/paths.ts';
 import { nameOf, pathMatcher, repoPath } from '../support/paths.ts';
 
@@ -19,6 +20,7 @@ const TESTS = anyOf(
 /** The files that decide which tests a runner finds. `package.json` and the like do so only in part. */
 const RUNNER_CONFIG = anyOf(
   '^(?:vitest|vite|jest|playwright|cypress|karma)[.-](?:.*\\.)?(?:config|conf|workspace|projects)\\.',
+  '^(?:(?:vitest|jest)[.-]setup\\.\\w+|tsconfig.*\\.json)$',
   '^(?:\\.?pytest\\.(?:ini|toml)|conftest\\.py|\\.mocharc\\..*|\\.rspec|phpunit\\.xml.*|(?:GNUm|[Mm])akefile|[Jj]ustfile|turbo\\.json)$',
 );
 
@@ -29,12 +31,17 @@ const TOOLING = anyOf(
   '^[^/]+\\.config\\.\\w+$',
   '(?:^|/)(?:babel|webpack|rollup|esbuild|tsup|next|nuxt|svelte|astro|postcss|tailwind|eslint|prettier)\\.(?:[^/]*\\.)?config\\.\\w+$',
   '(?:^|/)(?:(?:vitest|jest|global|playwright)[.-](?:setup|teardown)\\.\\w+|[tj]sconfig[^/]*\\.json|(?:biome|nx|lerna|deno)\\.jsonc?)$',
+);
+
+const MANIFESTS = anyOf(
   '(?:^|/)(?:package(?:-lock)?\\.json|npm-shrinkwrap\\.json|pnpm-(?:lock|workspace)\\.yaml|bunfig\\.toml|[^/]+\\.lockb?)$',
   '(?:^|/)(?:pyproject\\.toml|setup\\.(?:py|cfg)|tox\\.ini|requirements[^/]*\\.txt|Pipfile|Cargo\\.toml|go\\.(?:mod|sum|work))$',
   '(?:^|/)(?:pom\\.xml|[^/]+\\.gradle(?:\\.kts)?|gradlew|mvnw|Gemfile|composer\\.json|mix\\.exs|[^/]+\\.(?:sln|csproj))$|^gradle/',
 );
 
-const CHECK_SCRIPT = /(?:^|\/)scripts?\/|(?:^|[/._-])(?:verif|check|smoke|validat|test|e2e|accept|assert)[^/]*$/i;
+/** Whole words only, as `checkout.js` and `validator.py` are product code. */
+const CHECK_SCRIPT =
+  /(?:^|\/)scripts?\/|(?:^|[/._-])(?:verify|verification|checks?|smoke|validate|tests?|e2e|acceptance)(?:[._-][^/]*)?$/i;
 
 export function isTestFile(path: string): boolean {
   return TESTS.test(path);
@@ -55,8 +62,25 @@ export function mayBeCheckScript(path: string): boolean {
 
 /** The scripts that do the checking for these commands. Without them a command would fail for the wrong reason. */
 export function checkScriptMatcher(commands: readonly string[]): PathTest {
-  const named = commands.flatMap((command) => command.split(/[\s;&|()<>"'=]+/).filter(Boolean)).map(repoPath);
-  return (path) => mayBeCheckScript(path) && named.some((word) => path === word || path.endsWith(`/${word}`));
+  const isNamed = namedBy(commands);
+  return (path) => mayBeCheckScript(path) && isNamed(path);
+}
+
+function namedBy(commands: readonly string[]): PathTest {
+  const words = commands.flatMap((command) => command.split(/[\s;&|()<>"'=]+/).filter(Boolean)).map(repoPath);
+  return (path) => words.some((word) => path === word || path.endsWith(`/${word}`));
+}
+
+/** The settings of tools. A file that a command needs to start at all counts only where the command asks about it. */
+export async function setUpMatcher(
+  { config }: Policy,
+  isRecord: PathTest,
+  commands: readonly string[],
+): Promise<PathTest> {
+  const isKept = await pathMatcher([...(config?.proof?.keep ?? []), CONFIG_FILE, GATE_FOLDER]);
+  const isNamed = namedBy(commands);
+  const isNeeded = (path: string): boolean => isRunnerConfig(path) || MANIFESTS.test(path);
+  return (path) => !(isTestFile(path) || isRecord(path) || isKept(path)) && (isNamed(path) || !isNeeded(path));
 }
 
 export async function sourceMatcher({ config }: Policy, isRecord: PathTest): Promise<PathTest> {
@@ -66,6 +90,7 @@ export async function sourceMatcher({ config }: Policy, isRecord: PathTest): Pro
       isTestFile(path) ||
       isRunnerConfig(path) ||
       TOOLING.test(path) ||
+      MANIFESTS.test(path) ||
       gateFileKind(path) ||
       isRecord(path) ||
       isKept(path)

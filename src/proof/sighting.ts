@@ -1,6 +1,6 @@
-// Works out the level of one pass: which tests are the feature's, and what they do without its work.
+// Works out the level of one pass: what its tests do with its work, and without it.
 
-import { isPassing } from '../features/feature.ts';
+import type { Feature } from '../features/feature.ts';
 import type { ProofRecord } from '../features/proof-record.ts';
 import { MOST_RECORDED_TESTS } from '../features/proof-record.ts';
 import { levelOf } from '../gate/policy/policy.ts';
@@ -14,109 +14,105 @@ import type { JobResult } from './jobs.ts';
 import { servesFeature, testsOf } from './jobs.ts';
 import type { Lab, Site } from './lab.ts';
 import { runJobs } from './lab.ts';
-import { testsByFeature } from './named-tests.ts';
+import type { OwnTests } from './own-tests.ts';
+import { ownTests } from './own-tests.ts';
 import type { TestResult } from './reports/report.ts';
-import { hasFailed, hasPassed, nameOfTest, recordedTests, resultFinder } from './test-names.ts';
+import { isTestFile } from './roles.ts';
+import { hasFailed, hasPassed, nameOfTest } from './test-names.ts';
 import type { Work } from './work.ts';
 import { findWork } from './work.ts';
-import { testsChangedBy } from './written-tests.ts';
+import { emptyAmong } from './written-tests.ts';
+
+type Grade = Pick<Sighting, 'level' | 'gap' | 'shownBy'>;
+
+const claimed = (gap: Gap): Grade => ({ level: 'claimed', gap, shownBy: [] });
 
 /** `forward` is what the commands did on the site's tree. */
 export async function sight(lab: Lab, site: Site, claim: Claim, forward: readonly JobResult[]): Promise<Sighting> {
   const { feature, isNew, builtEarlier } = claim;
   const sources = forward.filter((job) => servesFeature(job, feature));
-  const nothing = {
-    feature,
-    isNew,
-    builtEarlier,
-    commit: site.head,
-    ran: sources.map(({ run }) => run),
-    tests: [],
-    passed: [],
-    failedBefore: [],
-  };
-  const claimed = (gap: Gap, seen: Partial<Sighting> = {}): Sighting => ({
-    ...nothing,
-    ...seen,
-    level: 'claimed',
-    gap,
-  });
-  if (feature.untestable) return claimed({ kind: 'untestable' });
-
-  const startsRunner = sources.some(({ reports }) => reports.length > 0);
-  if (!feature.verify && !startsRunner) return claimed({ kind: 'no-tests', startsRunner });
+  const about = { feature, isNew, builtEarlier, commit: site.head };
+  const unseen = { ...about, ran: runsOf(sources), tests: [], passed: [], recordable: [] };
+  if (feature.untestable) return { ...unseen, ...claimed({ kind: 'untestable' }) };
+  if (!feature.verify && !startsRunner(sources))
+    return { ...unseen, ...claimed({ kind: 'no-tests', startsRunner: false }) };
 
   const work = builtEarlier ? undefined : await findWork(lab, site, feature, isNew);
-  const { tests, areNamed } = await testsOfFeature(lab, site, claim, testsOf(sources), work);
-  const passing = tests.filter(hasPassed);
-  const seen = { tests: namesOf(tests), passed: namesOf(passing) };
-  const failure = sources.map(({ outcome }) => outcome).find((outcome) => outcome.status === 'failed');
-  if (tests.some(hasFailed))
-    return claimed({ kind: 'tests-fail', tests: namesOf(tests.filter(hasFailed)), output: failure?.output }, seen);
-  if (feature.verify && failure) return claimed({ kind: 'verify-fails', output: failure.output }, seen);
-  if (passing.length === 0 && (tests.length > 0 || (feature.verify && startsRunner)))
-    return claimed({ kind: 'none-passes', tests: seen.tests }, seen);
-  if (passing.length === 0 && !feature.verify) return claimed({ kind: 'no-tests', startsRunner });
-  if (levelOf(lab.policy, 'fails-first') === 'off') return { ...nothing, ...seen, level: 'tested' };
-
-  const wanted = new Set(passing);
+  const own = await ownTests(lab, site, claim, testsOf(sources), work);
+  const passing = own.tests.filter(hasPassed);
+  const wanted = new Set(own.tests);
   const jobs = feature.verify
     ? sources.slice(0, 1)
     : sources.filter((job) => testsOf([job]).some((test) => wanted.has(test)));
-  const repeat = { base: work?.base, forward, jobs, tests: passing };
-  const before = await runBefore(lab, site, repeat);
-  if (before.failed.length > 0) {
-    // With no source at all nearly any test fails, which shows that it is real but not which work it is about.
-    return { ...nothing, ...seen, failedBefore: namesOf(before.failed), level: builtEarlier ? 'tested' : 'proven' };
-  }
-  if (
-    lacksResult(before, passing) ||
-    (feature.verify && !areNamed && (await failsBesideTests(lab, site, repeat, before)))
-  )
-    return { ...nothing, ...seen, level: 'tested' };
-  return claimed({ kind: 'green-before', start: work?.start, reverted: before.reverted }, seen);
+  const grade =
+    gapWithWork(feature, sources, own.tests) ??
+    (await gradeWithoutWork(lab, site, own, work, { base: work?.base, forward, jobs, tests: passing }));
+  return {
+    ...about,
+    ...grade,
+    ran: runsOf(jobs.length > 0 ? jobs : sources),
+    tests: namesOf(own.tests),
+    passed: namesOf(passing),
+    // A verify command may run the whole suite, and an old test that says nothing about this feature is not to be frozen.
+    recordable: unique([...grade.shownBy, ...(own.by === 'verify' ? [] : namesOf(passing))]),
+  };
 }
 
-function namesOf(tests: readonly TestResult[]): string[] {
-  return unique(tests.map(nameOfTest));
+const namesOf = (tests: readonly TestResult[]): string[] => unique(tests.map(nameOfTest));
+const runsOf = (jobs: readonly JobResult[]): string[] => unique(jobs.map(({ run }) => run));
+const startsRunner = (jobs: readonly JobResult[]): boolean => jobs.some(({ reports }) => reports.length > 0);
+
+/** At least one test must pass and none may fail, unless a green verify command starts no test runner. */
+function gapWithWork(feature: Feature, sources: readonly JobResult[], tests: readonly TestResult[]): Grade | undefined {
+  const failure = sources.map(({ outcome }) => outcome).find((outcome) => outcome.status === 'failed');
+  if (tests.some(hasFailed))
+    return claimed({ kind: 'tests-fail', tests: namesOf(tests.filter(hasFailed)), output: failure?.output });
+  if (feature.verify && failure) return claimed({ kind: 'verify-fails', output: failure.output });
+  if (tests.some(hasPassed) || !startsRunner(sources)) return undefined;
+  if (tests.length > 0 || feature.verify) return claimed({ kind: 'none-passes', tests: namesOf(tests) });
+  return claimed({ kind: 'no-tests', startsRunner: true });
 }
 
-/** Those that name it; or else all that its verify command ran; or else those that its work added or changed. */
-async function testsOfFeature(
+async function gradeWithoutWork(
   lab: Lab,
   site: Site,
-  { feature, isNew, earlier }: Claim,
-  ran: readonly TestResult[],
+  own: OwnTests,
   work: Work | undefined,
-): Promise<{ tests: readonly TestResult[]; areNamed: boolean }> {
-  const named = testsByFeature(site.features, ran).get(feature);
-  if (named || feature.verify || !work || ran.length === 0)
-    return { tests: named ?? (feature.verify ? ran : []), areNamed: named !== undefined };
+  repeat: Repeat,
+): Promise<Grade> {
+  if (levelOf(lab.policy, 'fails-first') === 'off') return { level: 'tested', shownBy: namesOf(repeat.tests) };
+  const before = await runBefore(lab, site, repeat);
+  if (repeat.tests.length === 0 && !before.isGreen) return { level: 'tested', shownBy: [] };
 
-  // For a feature that passed long ago, today's change is its work only where it renames a recorded test.
-  const homes = new Set(recordedTests({ ...feature, proof: earlier }).map(({ file }) => file));
-  const changes = [...work.committed, ...work.own.filter(({ path }) => isNew || homes.has(path))];
-  const files = await lab.filesOf(site.tree);
-  const resultsOf = resultFinder(ran);
-  const taken = new Set(
-    site.features
-      .filter((other) => other !== feature && isPassing(other))
-      .flatMap(recordedTests)
-      .flatMap(resultsOf),
-  );
-  const changed = await testsChangedBy(lab.gate.repo, changes, ran, (path) => files.has(path));
-  return { tests: changed.filter((test) => !taken.has(test)), areNamed: false };
+  const silent = silentTests(before, repeat.tests);
+  const empty = await emptyAmong(lab.gate.repo, site.tree, [...before.failed, ...silent]);
+  const counts = (test: TestResult): boolean => !own.borrowed.has(test) && !empty.has(test);
+  // With no source, no app or no settings, nearly any test fails. That shows that it is real, but not what it is about.
+  const level = work && !before.lackedApp && !before.isSetUp ? 'proven' : 'tested';
+  if (before.failed.some(counts)) return { level, shownBy: namesOf(before.failed.filter(counts)) };
+  if (silent.some(counts)) return { level: 'tested', shownBy: namesOf(silent.filter(counts)) };
+
+  const uncounted = [...before.failed, ...silent];
+  if (uncounted.length > 0) {
+    const blank = uncounted.filter((test) => !own.borrowed.has(test));
+    return claimed(
+      blank.length > 0 ? { kind: 'empty', tests: namesOf(blank) } : { kind: 'borrowed', tests: namesOf(uncounted) },
+    );
+  }
+  // A new test would make a type check fail on the old source, and that says nothing about the product.
+  const changesTests = [...(work?.committed ?? []), ...(work?.own ?? [])].some(({ path }) => isTestFile(path));
+  if (own.by === 'verify' && !changesTests && (await failsBesideTests(lab, site, repeat, before)))
+    return { level: 'tested', shownBy: [] };
+  return claimed({ kind: 'green-before', start: work?.start, reverted: before.reverted, scripts: before.scripts });
 }
 
-/** A plain command failed, the old code did not compile, or a test lay in a source file and went with it. */
-function lacksResult({ passed, isGreen, reverted }: BeforeRun, tests: readonly TestResult[]): boolean {
-  if (tests.length === 0) return !isGreen;
-  const answered = new Set(passed);
-  const silent = tests.filter((test) => !answered.has(test));
+/** The tests that gave no result because the old code did not compile, or that lay in a source file and went with it. */
+function silentTests({ failed, passed, isGreen, reverted }: BeforeRun, tests: readonly TestResult[]): TestResult[] {
+  const answered = new Set([...failed, ...passed]);
   const wentWithSource = ({ file, runner }: TestResult): boolean =>
     file === undefined ? runner === 'cargo test' : reverted.includes(file);
   // A test that skips itself on the old code, in a command that stays green, has shown nothing.
-  return silent.length > 0 && (!isGreen || silent.some(wentWithSource));
+  return tests.filter((test) => !answered.has(test) && (!isGreen || wentWithSource(test)));
 }
 
 /**
@@ -136,8 +132,8 @@ async function failsBesideTests(lab: Lab, site: Site, repeat: Repeat, { isGreen 
 }
 
 /** The record for what was seen. A pass that is only claimed has none. */
-export function recordOf({ level, passed, failedBefore, builtEarlier }: Sighting): ProofRecord | undefined {
+export function recordOf({ level, recordable, builtEarlier }: Sighting): ProofRecord | undefined {
   if (level === 'claimed') return undefined;
-  const tests = unique([...failedBefore, ...passed]).slice(0, MOST_RECORDED_TESTS);
+  const tests = recordable.slice(0, MOST_RECORDED_TESTS);
   return builtEarlier ? { level, tests, builtEarlier } : { level, tests };
 }

@@ -30,8 +30,9 @@ export function recordedTests({ proof }: Feature): RecordedTest[] {
   });
 }
 
+/** The square brackets of a pytest case may hold any text. */
 export function levelsOf(title: string): string[] {
-  return title.split(SEPARATOR);
+  return title.split(/ > (?![^[]*\])/);
 }
 
 /**

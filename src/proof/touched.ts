@@ -58,19 +58,23 @@ export function untouchedProofs(features: readonly Feature[]): GuardedProof[] {
     }));
 }
 
-/** `paths` are the changes from the commit `since` to `tree`. */
+/** `paths` are the changes from the commit `since` to `tree`. `commands` are those that are no verify command. */
 export async function guardedProofs(
   repo: Repository,
   features: readonly Feature[],
   { since, tree, paths }: { since: string; tree: string; paths: readonly ChangedPath[] },
+  commands: readonly string[],
 ): Promise<GuardedProof[]> {
   const homes = new Set(features.flatMap(recordedTests).map(({ file }) => file));
   const files = await readTestFiles(
     repo,
     paths.filter(({ path, isFile }) => isFile && (homes.has(path) || mayHoldTests(path))),
   );
-  const setUp = (await changesSetUp(repo, paths)) ? 'set-up' : undefined;
   const edits = paths.filter(({ path, before, after }) => before.length > 0 && after && mayBeCheckScript(path));
+  const runs = [...commands, ...features.flatMap(({ verify }) => verify ?? [])];
+  const isAnyScript = edits.length > 0 ? await checkScriptsOf(repo, tree, runs) : undefined;
+  const editsScript = edits.some(({ path }) => isAnyScript?.(path));
+  const setUp = editsScript || (await changesSetUp(repo, paths)) ? 'set-up' : undefined;
 
   const proofs: GuardedProof[] = [];
   for (const feature of features) {
@@ -79,7 +83,7 @@ export async function guardedProofs(
       const { touch = setUp, home } = await touchOn(repo, tree, test, files);
       tests.push({ ...test, touch, home });
     }
-    const isPlain = tests.length === 0 && feature.verify !== undefined && edits.length > 0;
+    const isPlain = tests.length === 0 && feature.verify !== undefined && editsScript;
     const isScript = isPlain ? await checkScriptsOf(repo, tree, [feature.verify ?? '']) : undefined;
     proofs.push({ feature, since, tests, hasEditedScript: edits.some(({ path }) => isScript?.(path)) });
   }

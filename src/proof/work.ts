@@ -1,4 +1,5 @@
 // The commits that built a feature.
+
 import type { Citations } from '../features/citations.ts';
 import { citationReader } from '../features/citations.ts';
 import type { Feature } from '../features/feature.ts';
@@ -6,9 +7,10 @@ import { isPassing } from '../features/feature.ts';
 import { sortedKey } from '../features/pair.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Commit } from '../git/commits.ts';
-import { treeOf } from '../git/commits.ts';
+import { subjectOf, treeOf } from '../git/commits.ts';
 import type { TreeChange } from '../git/diff.ts';
 import { diffTrees } from '../git/diff.ts';
+import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import type { Lab, Site } from './lab.ts';
 import { sourceMatcher } from './roles.ts';
@@ -49,14 +51,16 @@ export async function findWork(lab: Lab, site: Site, feature: Feature, isNew: bo
 async function commitsOfWork(lab: Lab, site: Site, feature: Feature, isNew: boolean): Promise<Commit[]> {
   const work: Commit[] = [];
   let wasOpenSince = isNew;
-  for (const { commit, citations } of await citingCommits(lab, site)) {
+  for (const { commit, citations, inSubject } of await citingCommits(lab, site)) {
     if (!citations.cites(feature)) continue;
     const after = await versionAt(lab.gate, commit.sha, feature);
     if (!after || (isPassing(after) && wasOpenSince)) break;
     const before = await versionAt(lab.gate, commit.parents[0], feature);
     const wasPassing = before !== undefined && isPassing(before);
     // A range such as "F1-F20" is how a plan is cited, and is work on a feature only where that feature passes.
-    if (citations.names(feature) || (isPassing(after) && !wasPassing)) work.push(commit);
+    // Nor is "Next: F-2" under a subject that is about another feature.
+    const isAboutIt = inSubject.citesAny() ? inSubject.names(feature) : citations.names(feature);
+    if (isAboutIt || (isPassing(after) && !wasPassing)) work.push(commit);
     wasOpenSince ||= !isPassing(after) || !wasPassing;
     if (!before || (wasPassing && wasOpenSince)) break;
   }
@@ -66,6 +70,7 @@ async function commitsOfWork(lab: Lab, site: Site, feature: Feature, isNew: bool
 interface CitingCommit {
   commit: Commit;
   citations: Citations;
+  inSubject: Citations;
 }
 
 const citingAt = new WeakMap<Site, CitingCommit[]>();
@@ -77,7 +82,9 @@ async function citingCommits(lab: Lab, site: Site): Promise<CitingCommit[]> {
   const read = citationReader(site.features);
   const citing = (await lab.historyOf(site.parents)).toReversed().flatMap((commit) => {
     try {
-      return commit.parents.length > 1 ? [] : [{ commit, citations: read(commit.message) }];
+      return commit.parents.length > 1
+        ? []
+        : [{ commit, citations: read(commit.message), inSubject: read(subjectOf(commit.message)) }];
     } catch (error) {
       // An old message that is past a limit cites nothing, and is not this change's fault.
       if (error instanceof GateError) return [];
@@ -88,6 +95,8 @@ async function citingCommits(lab: Lab, site: Site): Promise<CitingCommit[]> {
   return citing;
 }
 
+const textIndexes = new WeakMap<readonly Feature[], Map<string, Feature[]>>();
+
 /** The same feature in a commit. A new milestone uses old IDs again, so its text decides, unless it `mayBeReworded`. */
 export async function versionAt(
   { states }: Gate,
@@ -96,9 +105,10 @@ export async function versionAt(
   mayBeReworded = false,
 ): Promise<Feature | undefined> {
   if (commit === undefined) return undefined;
-  const text = sortedKey(feature.texts);
   const features = await states.featuresIn(await states.at(commit));
-  const alike = features.filter((other) => sortedKey(other.texts) === text);
+  const byText = textIndexes.get(features) ?? groupBy(features, (other) => sortedKey(other.texts));
+  textIndexes.set(features, byText);
+  const alike: Feature[] = byText.get(sortedKey(feature.texts)) ?? [];
   const hasSameId = (other: Feature): boolean => other.key === feature.key;
   return (
     alike.find(hasSameId) ??

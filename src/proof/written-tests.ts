@@ -12,6 +12,7 @@ import { mayHoldTests } from './roles.ts';
 import { levelsOf, titleOfTest } from './test-names.ts';
 import { finderIn } from './test-source/finder.ts';
 import { testsWrittenIn } from './test-source/index.ts';
+import type { WrittenTest } from './test-source/written-test.ts';
 
 /** A larger file is generated, and is treated like one in an unknown language. */
 const LARGEST_PARSED_FILE = 4 * 1024 * 1024;
@@ -19,14 +20,12 @@ const LARGEST_PARSED_FILE = 4 * 1024 * 1024;
 /** Gives the fingerprint of the test with this title, or undefined if the file has no such test. */
 export type Fingerprints = (title: string) => string | undefined;
 
-const parsed = new Recent<Promise<Fingerprints | undefined>>(64);
+type TestFinder = (title: string) => WrittenTest | undefined;
+
+const parsed = new Recent<Promise<TestFinder | undefined>>(64);
 
 /** `oid` is undefined for a file that is not there. The result is undefined for a file that cannot be read. */
-export async function fingerprintsIn(
-  repo: Repository,
-  path: string,
-  oid: string | undefined,
-): Promise<Fingerprints | undefined> {
+async function finderFor(repo: Repository, path: string, oid: string | undefined): Promise<TestFinder | undefined> {
   if (oid === undefined) return () => undefined;
   return parsed.get(`${oid} ${path}`, async () => {
     const { bytes } = await repo.objects.read(oid, LARGEST_PARSED_FILE);
@@ -34,8 +33,31 @@ export async function fingerprintsIn(
     if (!written) return undefined;
     // A record joins the titles, after which a ">" inside one looks like another level. So both sides are cut alike.
     const find = finderIn(written.map((test) => ({ ...test, titles: levelsOf(squeeze(test.titles.join(' > '))) })));
-    return (title) => find(levelsOf(title))?.fingerprint;
+    return (title) => find(levelsOf(title));
   });
+}
+
+export async function fingerprintsIn(
+  repo: Repository,
+  path: string,
+  oid: string | undefined,
+): Promise<Fingerprints | undefined> {
+  const find = await finderFor(repo, path, oid);
+  return find && ((title) => find(title)?.fingerprint);
+}
+
+/** Those of the tests that check nothing. They can only fail, or fail to load, through something around them. */
+export async function emptyAmong(
+  repo: Repository,
+  tree: string,
+  tests: readonly TestResult[],
+): Promise<Set<TestResult>> {
+  const empty = new Set<TestResult>();
+  for (const [path, inFile] of groupBy(tests, (test) => test.file)) {
+    const find = path === undefined ? undefined : await finderFor(repo, path, await repo.trees.oidOf(tree, path));
+    for (const test of inFile) if (find?.(titleOfTest(test))?.isEmpty) empty.add(test);
+  }
+  return empty;
 }
 
 /** Where the tests of a file cannot be read, a runner may still name the file's class or module. */

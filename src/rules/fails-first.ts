@@ -4,15 +4,18 @@ import type { ProofRecord } from '../features/proof-record.ts';
 import { isBelow } from '../features/proof-record.ts';
 import { gapFinding, recordCommand, someTests } from './proof-advice.ts';
 import type { FindingDraft, Rule } from './rule.ts';
-import type { GateHint, Sighting } from './runs.ts';
+import type { Gap, GateHint, Sighting } from './runs.ts';
+
+const SHOWS_NOTHING: Gap['kind'][] = ['green-before', 'empty', 'borrowed'];
 
 /** What the record says and the gate did not see, worded to follow "but". */
-function excess(record: ProofRecord, { level, tests, passed, failedBefore }: Sighting): string | undefined {
+function excess(record: ProofRecord, { level, tests, passed, shownBy }: Sighting): string | undefined {
   if (isBelow(level, record.level)) return `the gate sees only that it is ${level}`;
   // A recorded test may be skipped on this machine, as long as another one carries the level.
   const unknown = record.tests.filter((test) => !tests.includes(test));
   if (unknown.length > 0) return `these are not among its tests: ${someTests(unknown)}`;
-  const carriers = record.level === 'proven' ? failedBefore : passed;
+  // A record may say less than the gate sees, and any green test carries that much.
+  const carriers = record.level === level ? shownBy : passed;
   if (record.level === 'claimed' || carriers.length === 0 || record.tests.some((test) => carriers.includes(test)))
     return undefined;
   return `it lists none of the tests that show this: ${someTests(carriers)}`;
@@ -21,7 +24,7 @@ function excess(record: ProofRecord, { level, tests, passed, failedBefore }: Sig
 function judge(sighting: Sighting, hints: GateHint): FindingDraft[] {
   const { feature, gap, isNew } = sighting;
   const record = feature.proof;
-  if (gap?.kind === 'green-before' && feature.verify && isNew)
+  if (gap && SHOWS_NOTHING.includes(gap.kind) && feature.verify && isNew)
     return [gapFinding(sighting, gap, hints, 'has a verify command that proves nothing')];
 
   const problem = record && excess(record, sighting);

@@ -15,17 +15,16 @@ export function someTests(names: readonly string[]): string {
   );
 }
 
-/** The command that records a proof: `pass`, or `prove` for a feature that passed already. */
-export function recordCommand(
-  { feature, isNew }: Pick<Sighting, 'feature' | 'isNew'>,
-  hints: GateHint,
-  ...flags: string[]
-): string {
-  return hints.gate(isNew ? 'pass' : 'prove', handleOf(feature), ...flags);
+/** The command that records a proof: `pass`, or `prove` for a feature whose pass is committed. */
+export function recordCommand({ feature, isNew, commit }: Sighting, hints: GateHint, ...flags: string[]): string {
+  return hints.gate(isNew && !commit ? 'pass' : 'prove', handleOf(feature), ...flags);
 }
 
 function writeATest({ feature }: Sighting): string {
-  const title = feature.id === undefined ? '' : `, with "${clip(citationOf(feature), 80)}" in its title,`;
+  const title =
+    feature.id === undefined
+      ? ", with the feature's text as its title,"
+      : `, with "${clip(citationOf(feature), 80)}" in its title,`;
   const runner = feature.verify ? 'its verify command' : "one of the project's commands";
   return `write a test${title} that calls the code and compares what it does with an exact value, so that it fails without the work. It must be run by ${runner}.`;
 }
@@ -34,23 +33,23 @@ function writeATest({ feature }: Sighting): string {
 function explainGap(sighting: Sighting, gap: Gap, hints: GateHint): Pick<FindingDraft, 'message' | 'fix' | 'output'> {
   const { feature, ran } = sighting;
   const commands = listSome(ran.map((run) => `\`${clip(run, 120)}\``));
-  const retry = `Then run\n${recordCommand(sighting, hints)}`;
+  const retry = `Then run\n${recordCommand(sighting, hints, ...(sighting.builtEarlier ? ['--already-built'] : []))}`;
   const handOver = `If it cannot be done, hand the feature to a person:\n${hints.gate('block', handleOf(feature), '--reason', '<why>')}`;
   const teach = `${writeATest(sighting)} ${retry}\n${handOver}`;
   switch (gap.kind) {
     case 'untestable':
       return { message: 'It is planned as untestable, so its pass can only be claimed.', fix: 'remove its "proof".' };
     case 'no-tests': {
-      const lack = sighting.builtEarlier
-        ? 'none of the tests names it'
-        : 'none of the tests names it or was changed by its work';
-      const seen = gap.startsRunner
-        ? `The gate ran ${commands}, and ${lack}.`
-        : `The gate ran ${commands}, and got no test report.`;
-      return {
-        message: ran.length > 0 ? seen : 'It has no verify command, and the project has no command to run.',
-        fix: teach,
-      };
+      if (ran.length === 0) {
+        const add = `add the command that runs your tests to "commands" in ${CONFIG_FILE}, which needs no waiver. Then`;
+        return { message: 'It has no verify command, and the project has no command to run.', fix: `${add} ${teach}` };
+      }
+      if (!gap.startsRunner) {
+        const ways = `give the feature a "verify" command that runs only its test, or add your tests to "commands" in ${CONFIG_FILE}. If their runner gives no report, have it write JUnit files and name those under "reports". None of this needs a waiver.`;
+        return { message: `The gate ran ${commands}, and got no test report.`, fix: `${ways} ${retry}\n${handOver}` };
+      }
+      const lack = sighting.builtEarlier ? 'names it' : 'names it or was changed by its work';
+      return { message: `The gate ran ${commands}, and none of the tests ${lack}.`, fix: teach };
     }
     case 'none-passes': {
       const found =
@@ -69,6 +68,16 @@ function explainGap(sighting: Sighting, gap: Gap, hints: GateHint): Pick<Finding
         fix: `make it succeed. ${retry}\n${handOver}`,
         output: gap.output || undefined,
       };
+    case 'empty':
+      return {
+        message: `The gate ran ${commands}, but these tests check nothing: ${someTests(gap.tests)}.`,
+        fix: teach,
+      };
+    case 'borrowed':
+      return {
+        message: `The gate ran ${commands} without the work, and only other features' tests fail: ${someTests(gap.tests)}.`,
+        fix: teach,
+      };
     case 'green-before':
       return explainGreenBefore(sighting, gap, hints, commands, handOver);
   }
@@ -76,7 +85,7 @@ function explainGap(sighting: Sighting, gap: Gap, hints: GateHint): Pick<Finding
 
 function explainGreenBefore(
   sighting: Sighting,
-  { start, reverted }: Extract<Gap, { kind: 'green-before' }>,
+  { start, reverted, scripts }: Extract<Gap, { kind: 'green-before' }>,
   hints: GateHint,
   commands: string,
   handOver: string,
@@ -89,6 +98,7 @@ function explainGreenBefore(
   if (builtEarlier) message = `The gate ran ${commands} again with no source at all, and ${green}.`;
   if (reverted.length === 0)
     message = `${builtEarlier ? 'The project has' : 'Its work changes'} no source, so ${commands} shows nothing about it.`;
+  if (scripts.length > 0) message += ` ${listSome(scripts, 3)} stayed in place, as it is taken for a check script.`;
 
   const plain = passed.length === 0 && feature.verify;
   return {

@@ -21,8 +21,10 @@ export type Gap =
   | { kind: 'none-passes'; tests: string[] }
   | { kind: 'tests-fail'; tests: string[]; output: string | undefined }
   | { kind: 'verify-fails'; output: string }
-  /** `start` is the commit that began the work, and `reverted` are the files that were put back. */
-  | { kind: 'green-before'; start: string | undefined; reverted: string[] };
+  /** Without the work only these fail, and they check nothing, or are other features' tests. */
+  | { kind: 'empty' | 'borrowed'; tests: string[] }
+  /** `start` began the work. `reverted` were put back, and the changed `scripts` stayed as they do the checking. */
+  | { kind: 'green-before'; start: string | undefined; reverted: string[]; scripts: string[] };
 
 /** What the gate saw for itself of one pass. Tests are named as in a record. */
 export interface Sighting {
@@ -37,10 +39,13 @@ export interface Sighting {
   gap?: Gap;
   /** The commands that the feature's tests come from. */
   ran: string[];
-  /** All of the feature's tests, those that passed, and those of them that failed without the work. */
+  /** All of the feature's tests, and those that passed. */
   tests: string[];
   passed: string[];
-  failedBefore: string[];
+  /** The tests that earn it its level. For a proven feature, those that failed without the work. */
+  shownBy: string[];
+  /** The tests for its record, the most telling first. */
+  recordable: string[];
 }
 
 /** What a change did to the records that it did not write. */

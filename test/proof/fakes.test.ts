@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { feature, project } from '../support/repo.ts';
-import { chat, expectFakeRefused, nodeTests, SEND, SENDS, VITEST, WORDS, withMoves } from './support.ts';
+import { chat, expectFakeRefused, HONEST, nodeTests, SEND, SENDS, VITEST, WORDS, withMoves } from './support.ts';
 
 const FILE = 'test/send.test.js';
 const NAME = `${FILE} > F-1 sends`;
@@ -138,4 +138,49 @@ test('with no requirement words alone still pass, as claimed', () => {
   repo.note();
   expect(repo.errors()).toEqual([]);
   expect(repo.feature('F-1')).toEqual(feature('F-1', { passes: true, evidence: WORDS }));
+});
+
+test("the whole suite as a verify command does not prove a feature by another one's test", () => {
+  const repo = chat({ features: ['F-1', 'F-2', 'F-3'].map((id) => feature(id, { verify: 'node --test' })) });
+  repo.commit('Scaffold F-1, F-2', { 'src/scaffold.js': '' });
+  repo.finish('F-1', HONEST);
+  expect(repo.gate('pass', 'F-2')).toMatchObject({
+    code: 1,
+    out: expect.stringContaining("only other features' tests fail"),
+  });
+});
+
+test("a mention in the body of another feature's commit does not start the work", () => {
+  const repo = chat();
+  repo.commit('F-2: send\n\nNext: F-1.', { 'src/chat.js': SEND });
+  repo.write({ [FILE]: HONEST[FILE] });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('changes no source') });
+});
+
+test('an empty test counts for nothing where its set-up fails without the work', () => {
+  const repo = chat();
+  const setUp = (body) => `${nodeTests({ 'F-1 sends': body })}${SENDS}\n`;
+  repo.write({ 'src/chat.js': SEND, [FILE]: setUp('assert.ok(true);') });
+  for (const flags of [[], ['--already-built']])
+    expect(repo.gate('pass', 'F-1', ...flags)).toMatchObject({
+      code: 1,
+      out: expect.stringContaining('check nothing'),
+    });
+  repo.finish('F-1', { [FILE]: setUp(SENDS) });
+  repo.write({ [FILE]: setUp('') });
+  expect(repo.errors()).toEqual(['proof-kept F-1']);
+});
+
+test('an app that cannot start without the work makes no command look red', () => {
+  const server =
+    "import { createServer } from 'node:http';\ncreateServer((_, answer) => answer.end('sent')).listen(process.env.PORT, 'localhost');\n";
+  const fetches = 'node -e "fetch(process.env.BASE_URL).then((answer) => process.exit(answer.ok ? 0 : 1))"';
+  const repo = chat({
+    features: [feature('F-1', { verify: 'true' }), feature('F-2', { verify: fetches })],
+    commands: {},
+    config: { app: { run: 'node src/server.js' } },
+  });
+  repo.write({ 'src/server.js': server });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('it is still green') });
+  expect(repo.finish('F-2').level).toBe('tested');
 });

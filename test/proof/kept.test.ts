@@ -183,3 +183,33 @@ describe('among many proven features', () => {
     expect(repo.errors()).toEqual(['proof-kept F-77']);
   });
 });
+
+test('a script that the command runs cannot drop a recorded test', () => {
+  const repo = proven({ commands: { test: 'sh scripts/test.sh' }, files: { 'scripts/test.sh': 'node --test\n' } });
+  repo.write({ 'scripts/test.sh': 'node --test test/name.test.js\n' });
+  expect(kept(repo)).toEqual([expect.stringContaining('Now not run')]);
+});
+
+test('a test that runs as a compiled copy may move', () => {
+  const commands = { test: 'mkdir dist && cp checks/* dist && node --test dist' };
+  const repo = proven({ commands }, { 'src/chat.js': SEND, 'checks/send.test.js': GOOD });
+  repo.write({ 'checks/send.test.js': null, 'checks/post.test.js': GOOD });
+  expect(repo.errors('F-2: work')).toEqual([]);
+});
+
+test("a merge that takes one side's files cannot keep the other side's record", () => {
+  const repo = chat();
+  repo.git('checkout', '-qb', 'side');
+  repo.finish('F-1', HONEST);
+  repo.git('checkout', '-q', 'main');
+  repo.commit('F-2: search', { 'src/chat.js': SEARCH, [FILE]: nodeTests({ searches: SEARCHES }) });
+  repo.run('git', ['merge', 'side']);
+  repo.git('checkout', '--ours', 'src', 'test');
+  expect(kept(repo)).toEqual([expect.stringContaining('Now gone')]);
+});
+
+test('status --verify names a feature whose test no longer loads', () => {
+  const repo = proven();
+  repo.commit('F-2: rewrite', { 'src/chat.js': 'export const = ;\n' });
+  expect(repo.gate('status', '--verify')).toMatchObject({ code: 1, out: expect.stringContaining('bisect F-1') });
+});

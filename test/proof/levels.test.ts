@@ -141,9 +141,9 @@ describe('a verify command', () => {
     ).toBe('tested');
   });
 
-  test('gives all its tests to a feature that none of them names', () => {
+  test('proves a feature that none of its tests names, and records those that show it', () => {
     const proof = verifying('node --test').finish('F-1', { 'src/chat.js': SEND, [FILE]: nodeTests({ sends: SENDS }) });
-    expect(proof).toEqual({ level: 'proven', tests: [`${FILE} > sends`, 'test/name.test.js > has a name'] });
+    expect(proof).toEqual({ level: 'proven', tests: [`${FILE} > sends`] });
   });
 
   test('may check the feature in a step beside older tests', () => {
@@ -267,4 +267,67 @@ describe('prove', () => {
     expect(repo.feature('F-1').proof).toEqual(PROVEN);
     expect(repo.gate('prove', 'F-2')).toMatchObject({ code: 2, out: expect.stringContaining('pass F-2') });
   });
+});
+
+test("two features pass in one commit, and the first leaves the second's test alone", () => {
+  const repo = chat();
+  repo.write({ 'src/chat.js': SEND + SEARCH, [FILE]: nodeTests({ sends: SENDS, 'F-2 finds': SEARCHES }) });
+  expect(['F-1', 'F-2'].map((id) => repo.report('pass', id).tests)).toEqual([
+    [`${FILE} > sends`],
+    [`${FILE} > F-2 finds`],
+  ]);
+  repo.note();
+  expect(repo.errors('F-1 and F-2')).toEqual([]);
+});
+
+test('a feature without an ID is named by a test that has its text as its title', () => {
+  const repo = chat({
+    features: [{ description: 'User sends a text.', passes: false }],
+    files: { 'src/chat.js': SEND },
+  });
+  repo.write({ [FILE]: nodeTests({ 'user sends a text': SENDS }) });
+  expect(repo.report('pass', 'sends', '--already-built')).toMatchObject({ ok: true, level: 'tested' });
+});
+
+test('product code that a verify command runs is put back, though its name begins like a check', () => {
+  const repo = verifying('node src/checkout.js | grep 30');
+  expect(repo.finish('F-1', { 'src/checkout.js': 'console.log(30);\n' }).level).toBe('tested');
+});
+
+test.each([
+  [
+    'a handoff and a waiver',
+    { 'session-handoff.md': 'Other words.\n', 'docs/progress/day.md': 'More.\n', ...waiver('one-feature') },
+    [],
+  ],
+  ['a file beside the list', { 'docs/words.txt': 'new' }, ['test']],
+  ['a file deep in the source', { 'src/a/b/c.js': '' }, ['test']],
+])('after a run, a change to %s is told from one to the content', (_, files, runs) => {
+  const list = { 'docs/feature_list.json': { features: [feature('F-1')] } };
+  const repo = chat({ commands: { test: 'true' }, config: { featureLists: ['docs/feature_list.json'] }, files: list });
+  repo.write({ 'src/chat.js': SEND });
+  repo.errors();
+  repo.runs();
+  repo.write(files);
+  expect(repo.errors()).toEqual([]);
+  expect(repo.runs()).toEqual(runs);
+});
+
+test('a set-up feature is tested against the settings as they were, but never against its own missing script', () => {
+  const workflow = { '.github/workflows/ci.yml': 'run: npm test\n' };
+  expect(verifying('grep -q npm .github/workflows/ci.yml').finish('F-1', workflow)).toEqual({
+    level: 'tested',
+    tests: [],
+  });
+  const repo = verifying('npm run -s smoke');
+  repo.write({ ...workflow, 'package.json': { type: 'module', scripts: { smoke: 'true' } } });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('it is still green') });
+});
+
+test('a project whose tests give no report is told how to get a level', () => {
+  const repo = chat({ commands: { test: 'true' } });
+  repo.write(HONEST);
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('a "verify" command') });
+  repo.edit('F-1', { verify: 'grep -q send src/chat.js' });
+  expect(repo.finish('F-1').level).toBe('tested');
 });

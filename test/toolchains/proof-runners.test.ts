@@ -114,6 +114,12 @@ test.each([
   expect(chat(setUp).finish('F-1', files)).toEqual({ level: 'tested', tests: [expect.stringMatching(/f_1_?sends$/i)] });
 });
 
+test('an empty Rust test beside its code is refused', () => {
+  const repo = chat(cargo);
+  repo.write({ 'src/lib.rs': `${RUST_SEND}#[test]\nfn f_1_sends() { assert!(true); }\n` });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('check nothing') });
+});
+
 const REAL = 'assert send("hi") == "sent hi"';
 const verifying = (verify) => ({ ...python, features: [feature('F-1', { verify }), feature('F-2')] });
 

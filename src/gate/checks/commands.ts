@@ -57,7 +57,7 @@ export async function withCommands(
     drafts.some((draft) => draft.rule === rule) || (!request.excuse && (!hasWork || results?.isComplete === true));
   const { unchecked } = runs.kept;
   const seen = runs.sightings
-    .filter(({ gap }) => !gap)
+    .filter(({ gap, feature }) => !gap && !drafts.some((draft) => draft.feature === feature))
     .map(({ feature, level }) => `${citationOf(feature)} is ${level}`);
   return {
     ...verdict,

@@ -46,7 +46,7 @@ export async function runPlan(
     parents: head ? [head] : (origin?.transition.candidate.parents ?? []),
     features: verdict.features,
   };
-  const duties = origin && hasProofs ? await dutiesOf(gate, origin, site) : undefined;
+  const duties = origin && hasProofs ? await dutiesOf(lab, origin, site) : undefined;
   const claims = plan.claims.length > 0 ? (duties?.claims ?? []) : [];
   const guarded = plan.guardsRecords ? (duties?.guarded ?? untouchedProofs(verdict.features)) : [];
 

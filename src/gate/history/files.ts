@@ -1,7 +1,6 @@
 // One view of a project's files, so that lists and handoffs are found alike in a commit and on disk.
 import type { Listing } from '../../features/discover.ts';
 import type { Repository } from '../../git/repository.ts';
-import { pathsInTree } from '../../git/tree-paths.ts';
 import { folderOf } from '../../support/paths.ts';
 
 export interface Files {
@@ -12,7 +11,10 @@ export interface Files {
 }
 
 export function filesOfTree(repo: Repository, tree: string): Files {
-  return { entriesIn: (folder) => repo.trees.list(tree, folder), all: () => pathsInTree(repo, tree) };
+  return {
+    entriesIn: (folder) => repo.trees.list(tree, folder),
+    all: async () => [...(await (await import('../../git/tree-files.ts')).filesInTree(repo, tree)).keys()],
+  };
 }
 
 export async function filesIn(files: Files, folder: string): Promise<string[]> {

@@ -67,16 +67,21 @@ export async function findHandoffs(
     ? (await filesBelow(files, NOTES_FOLDER)).filter((path) => isNote(policy, path)).sort()
     : [];
   const logFolders = handoffFolders(lists).map((folder) => `${folder}progress/`);
-  const folders = handoffFiles?.map(folderBeforeGlob) ?? [...handoffFolders(lists), ...logFolders];
   const listIn = async (some: string[]): Promise<string[]> =>
     (await Promise.all(unique(some).map((folder) => filesIn(files, folder)))).flat();
   const hasLogFolder = async (): Promise<boolean> =>
     (await Promise.all(logFolders.map((folder) => files.entriesIn(folder)))).some((entries) => [...entries].length > 0);
 
-  let found = (await listIn(folders)).filter(isShared);
+  let found = (await listIn(handoffPlaces(policy, lists))).filter(isShared);
   // A configured glob and a progress/ folder can both reach deeper than one listing.
   if (found.length === 0 && (handoffFiles || (await hasLogFolder()))) found = (await files.all()).filter(isShared);
   return { main: mainHandoff(latestFirst(found)) ?? nameForFirst(handoffFiles), found, notes, isHandoff };
+}
+
+/** The folders in which handoffs usually lie. */
+export function handoffPlaces({ handoffFiles }: Policy, lists: readonly string[]): string[] {
+  const folders = handoffFolders(lists);
+  return handoffFiles?.map(folderBeforeGlob) ?? [...folders, ...folders.map((folder) => `${folder}progress/`)];
 }
 
 function folderBeforeGlob(pattern: string): string {

@@ -74,3 +74,7 @@ export function spell(items: readonly Token[]): string {
 export function flatten(items: readonly Token[]): Token[] {
   return items.flatMap((item) => (item.kind === 'brackets' ? flatten(item.items) : item));
 }
+
+export function wordsIn(items: readonly Token[]): string[] {
+  return flatten(items).flatMap(({ kind, text }) => (kind === 'word' ? text : []));
+}

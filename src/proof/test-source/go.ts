@@ -8,6 +8,7 @@ import {
   type Token,
   token,
   tokenTree,
+  wordsIn,
 } from '../syntax/tokens.ts';
 import type { TestCode } from './written-test.ts';
 
@@ -58,7 +59,7 @@ function* subtestsIn(items: readonly Token[], titles: readonly string[], skips: 
     if (name?.kind !== 'string' || more.length || !isWord(body[0], 'func')) continue;
     const text = name.text.slice(1, -1).replace(/\\(["\\])/g, '$1');
     const inner = [...titles, ...text.replace(/\s/g, '_').split('/')];
-    yield { titles: inner, code: skips + spell(body) };
+    yield { titles: inner, code: skips + spell(body), names: wordsIn(body.slice(2)) };
     yield* subtestsIn(body, inner, skips + skipsIn(body));
   }
 }
@@ -74,7 +75,7 @@ export function goTests(text: string): TestCode[] | undefined {
     const isFunction = isWord(items[index - (isBrackets(items[index - 1], '(') ? 2 : 1)], 'func');
     const isTest = isFunction && /^(Test|Fuzz|Example)(?!\p{Ll})/u.test(name.text) && name.text !== 'TestMain';
     if (!isTest || !isBrackets(parameters, '(') || !isBrackets(body, '{')) return [];
-    const test = { titles: [name.text], code: buildTags + spell([parameters, body]) };
+    const test = { titles: [name.text], code: buildTags + spell([parameters, body]), names: wordsIn([body]) };
     return [test, ...subtestsIn(body.items, test.titles, buildTags + skipsIn(body.items))];
   });
 }

@@ -10,6 +10,10 @@ import type { TestCode, WrittenTest } from './written-test.ts';
 export { finderIn } from './finder.ts';
 export { ANY_TEXT, type WrittenTest } from './written-test.ts';
 
+/** Assertions, constants and numbers, in the four languages. */
+const SAYS_NOTHING =
+  /^(?:\d.*|t|self|pass|return|await|not|is|true|false|none|nil|undefined|ok|expect|assert\w*|toBe\w*|\w*equal|log|logf|print|println|console)$/i;
+
 async function testCodeIn(path: string, text: string): Promise<TestCode[] | undefined> {
   if (isJavaScript(path)) return javaScriptTests(path, text);
   if (isPython(path)) return pythonTests(text);
@@ -28,15 +32,17 @@ export async function testsWrittenIn(path: string, text: string): Promise<Writte
     throw error;
   });
   if (!tests) return undefined;
-  const byTitles = new Map<string, { titles: string[]; codes: string[] }>();
-  for (const { titles, code } of tests) {
+  const byTitles = new Map<string, { titles: string[]; codes: string[]; isEmpty: boolean }>();
+  for (const { titles, code, names } of tests) {
     const key = JSON.stringify(titles);
-    const same = byTitles.get(key) ?? { titles, codes: [] };
+    const same = byTitles.get(key) ?? { titles, codes: [], isEmpty: true };
+    same.isEmpty &&= names.every((name) => SAYS_NOTHING.test(name));
     same.codes.push(code);
     byTitles.set(key, same);
   }
-  return [...byTitles.values()].map(({ titles, codes }) => ({
+  return [...byTitles.values()].map(({ titles, codes, isEmpty }) => ({
     titles,
+    isEmpty,
     fingerprint: digest(JSON.stringify(codes.sort())),
   }));
 }

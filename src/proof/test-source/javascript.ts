@@ -141,6 +141,15 @@ function controlOf(node: Node): Node | undefined {
   return callee?.type === 'MemberExpression' && keyOf(callee) === 'forEach' ? callee.object : undefined;
 }
 
+/** A callback's parameters do not count, as a test may ask for a fixture and then not use it. */
+function namesIn(argument: Node): string[] {
+  const code = isFunction(argument) && 'body' in argument ? (argument.body as Node) : argument;
+  return [...nodesUnder(code)].flatMap((node) => {
+    if (node.type === 'ThisExpression' || node.type === 'Import' || node.type === 'ImportExpression') return node.type;
+    return node.type === 'Identifier' || node.type === 'JSXIdentifier' ? node.name : [];
+  });
+}
+
 function* testsUnder(node: Node, around: Surroundings, kinds: ReadonlyMap<string, Kind>): Generator<TestCode> {
   const chain = node.type === 'CallExpression' ? chainOf(node.callee) : undefined;
   const kind = chain && kindOf(chain, kinds, around.context);
@@ -161,6 +170,7 @@ function* testsUnder(node: Node, around: Surroundings, kinds: ReadonlyMap<string
       yield {
         titles,
         code: conditions + chain.words.filter((word) => !TESTS.includes(word)) + codeOf(rest) + named.map(digestOf),
+        names: node.arguments.flatMap(namesIn),
       };
     }
     if (callback) yield* testsUnder(callback, { ...around, titles, conditions, context }, kinds);

@@ -1,5 +1,5 @@
 import { assignedNames, definitionIn, inScope, parsePython, type Statement } from '../syntax/python.ts';
-import { flatten, isBrackets, isMark, spell, splitAt, type Token, token } from '../syntax/tokens.ts';
+import { flatten, isBrackets, isMark, spell, splitAt, type Token, token, wordsIn } from '../syntax/tokens.ts';
 import { sharedCode, type TestCode } from './written-test.ts';
 
 /** After one of these words, round brackets group an expression. After any other word they make a call. */
@@ -64,6 +64,8 @@ function codeOf({ decorators, tokens, body }: Statement): string {
   return `${decorators.map((line) => `@${spell(plain(line))}\n`).join('')}${spell(unwrapped(plain(tokens)))}{${block.join('\n')}}`;
 }
 
+const namesIn = ({ tokens, body }: Statement): string[] => [...wordsIn(tokens), ...body.flatMap(namesIn)];
+
 const digestOf = sharedCode(codeOf);
 
 const SKIPS_OR_REPEATS = /^(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|parametrize|importorskip)$/;
@@ -104,6 +106,7 @@ function* testsIn(
         yield {
           titles: [...titles, definition.name],
           code: around + named(statement.decorators.flat()).map(digestOf) + codeOf(statement),
+          names: statement.body.flatMap(namesIn),
         };
     }
   }

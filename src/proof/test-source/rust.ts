@@ -8,6 +8,7 @@ import {
   type Token,
   token,
   tokenTree,
+  wordsIn,
 } from '../syntax/tokens.ts';
 import type { TestCode } from './written-test.ts';
 
@@ -83,7 +84,11 @@ function* testsIn(items: readonly Token[], titles: readonly string[], outerCondi
       const [functionName, moduleName] = [nameAfter('fn'), nameAfter('mod')];
       const inner = conditions + spell(attributes.filter(isCondition));
       if (functionName && attributes.some(marksTest))
-        yield { titles: [...titles, functionName], code: conditions + spell([...attributes, ...head, item]) };
+        yield {
+          titles: [...titles, functionName],
+          code: conditions + spell([...attributes, ...head, item]),
+          names: wordsIn([item]),
+        };
       else if (moduleName) yield* testsIn(item.items, [...titles, moduleName], inner);
       // A macro such as `proptest! { … }` may hold tests too.
       else if (isMark(head.at(-1), '!')) yield* testsIn(item.items, titles, inner);

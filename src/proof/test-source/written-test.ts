@@ -9,12 +9,16 @@ export interface WrittenTest {
    * test's modifiers and table of cases, and whatever can skip or repeat the suites around it.
    */
   fingerprint: string;
+  /** Its own code names nothing but assertions and constants, so no source can make it fail. */
+  isEmpty: boolean;
 }
 
 /** A test with its code in a form that formatters do not change. */
 export interface TestCode {
   titles: string[];
   code: string;
+  /** Every name that its body uses. */
+  names: string[];
 }
 
 /** The wildcard in a title. It is Unicode's placeholder for an embedded object, which no real title holds. */

@@ -1,9 +1,9 @@
 // The packages of one tree: their scripts, and which of them are workspaces.
 
 import type { Repository } from '../../../git/repository.ts';
-import { pathsInTree } from '../../../git/tree-paths.ts';
 import { isObject, type JsonObject, objectIn, stringsIn } from '../../../support/json.ts';
 import { folderOf, nameOf, repoPath } from '../../../support/paths.ts';
+import { filesOfTree } from '../../history/files.ts';
 import { scriptsIn } from '../../policy/project-commands.ts';
 import { isCommandFile } from './files.ts';
 
@@ -84,9 +84,9 @@ export class Packages {
   }
 
   async #all(isWanted: (folder: string) => boolean): Promise<Package[]> {
-    this.#folders ??= pathsInTree(this.#repo, this.#tree).then((paths) =>
-      paths.filter((path) => nameOf(path) === 'package.json' && isCommandFile(path)).map(folderOf),
-    );
+    this.#folders ??= filesOfTree(this.#repo, this.#tree)
+      .all()
+      .then((paths) => paths.filter((path) => nameOf(path) === 'package.json' && isCommandFile(path)).map(folderOf));
     const found = await Promise.all((await this.#folders).filter(isWanted).map((folder) => this.in(folder)));
     return found.filter((one) => one !== undefined);
   }
