@@ -12,8 +12,8 @@ import { updateSchemas } from './schema-rules.mjs';
 const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
 
 function compileValidators() {
-  // Every commit loads these, and with their references written out they are three times as long.
-  const ajv = new Ajv({ allErrors: true, allowUnionTypes: true, inlineRefs: false, code: { source: true, esm: true } });
+  // References stay written out, as the messages about a bad file go by the place in the schema that failed.
+  const ajv = new Ajv({ allErrors: true, allowUnionTypes: true, code: { source: true, esm: true } });
   for (const name of ['feature-list', 'config', 'waiver'])
     ajv.addSchema(readJson('schemas', `${name}.schema.json`), name);
   const exported = {

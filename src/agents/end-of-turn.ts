@@ -1,9 +1,10 @@
 // What an agent must still do before it stops, in each work tree that it has worked in.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Gate, withGate } from '../gate/history/context.ts';
-import { type CommitHeader, findCommit, treeOf } from '../git/commits.ts';
-import { diffTrees } from '../git/diff.ts';
+import { type CommitHeader, findCommit } from '../git/commits.ts';
+import { diffCommits } from '../git/diff.ts';
 import { reachableFrom } from '../git/head-log.ts';
 import type { Repository } from '../git/repository.ts';
 import { gainsText } from '../handoff/gain.ts';
@@ -83,10 +84,7 @@ function stateOf(repo: Repository, changed: readonly string[], problems: readonl
 /** What a merge brings in is not the agent's work. */
 async function pathsOf(repo: Repository, commits: readonly CommitHeader[]): Promise<string[]> {
   const plain = commits.filter(({ parents }) => parents.length < 2);
-  const pairs = await Promise.all(
-    plain.map(async ({ parents, tree }) => [await treeOf(repo, parents[0]), tree] as const),
-  );
-  return (await diffTrees(repo, pairs)).flat().map(({ path }) => path);
+  return (await diffCommits(repo, plain)).flat().map(({ path }) => path);
 }
 
 async function handOverSteps(gate: Gate, { event, protocol }: HookCall, work: Work): Promise<string[]> {

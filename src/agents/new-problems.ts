@@ -5,7 +5,7 @@ import { currentVisit, saveVisit } from './visits.ts';
 import { headLogStamp, type WorkTree } from './work-trees.ts';
 
 /** Judges the agent's commits in a work tree, and returns what it has not been told yet. */
-export function newProblems(tree: WorkTree, session: string): Promise<string[]> {
+export function untoldProblems(tree: WorkTree, session: string): Promise<string[]> {
   // Taken first, so that a commit which is made meanwhile is judged next time.
   const judgedAt = headLogStamp(tree);
   return withGate({ cwd: tree.root }, async (gate) => {

@@ -1,4 +1,5 @@
 // The commits that an agent made in a work tree. What it pulled, merged in or checked out is someone else's.
+import { withAncestors } from '../git/commit-graph.ts';
 import { type CommitHeader, findCommit, listCommits } from '../git/commits.ts';
 import { headMoves, reachableFrom } from '../git/head-log.ts';
 import type { Repository } from '../git/repository.ts';
@@ -25,14 +26,7 @@ export async function ownCommits(repo: Repository, visit: Visit): Promise<Commit
 }
 
 /** For each commit that is the parent of no other: its ancestors among the commits, oldest first, and then itself. */
-export function linesOf(commits: readonly CommitHeader[]): CommitHeader[][] {
+export function historiesOf(commits: readonly CommitHeader[]): CommitHeader[][] {
   const parents = new Set(commits.flatMap((commit) => commit.parents));
-  return commits
-    .filter(({ sha }) => !parents.has(sha))
-    .map((tip) => {
-      const wanted = new Set([tip.sha]);
-      for (const { sha, parents } of commits.toReversed())
-        if (wanted.has(sha)) for (const parent of parents) wanted.add(parent);
-      return commits.filter(({ sha }) => wanted.has(sha));
-    });
+  return commits.filter(({ sha }) => !parents.has(sha)).map((tip) => [...withAncestors(commits, tip)]);
 }

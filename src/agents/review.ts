@@ -15,7 +15,7 @@ import { unique } from '../support/collections.ts';
 import { digest } from '../support/digest.ts';
 import { explain } from '../support/errors.ts';
 import { truncate } from '../support/text.ts';
-import { linesOf } from './own-commits.ts';
+import { historiesOf } from './own-commits.ts';
 import { inTime } from './time-limit.ts';
 
 export interface Problem {
@@ -29,7 +29,7 @@ const MOST_CHARACTERS = 6000;
 
 export async function reviewCommits(gate: Gate, commits: readonly CommitHeader[]): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const line of linesOf(commits)) {
+  for (const line of historiesOf(commits)) {
     const problem = await inTime(reviewLine(gate, line)).catch((error: unknown) => ({
       key: `unjudged ${line.at(-1)?.sha}`,
       text: `Your commits could not be judged. ${explain(error)}\nRun: ${checkCommand(gate, line)}`,

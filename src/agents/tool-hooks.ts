@@ -31,7 +31,7 @@ export async function afterTool(call: HookCall): Promise<string | undefined> {
   for (const tree of treesUsedBy(call, mayLeave ? await effectsOf(call) : [])) {
     const stamp = headLogStamp(tree);
     if (stamp !== undefined && stamp === readVisit(visitFile(tree, call.session))?.judgedAt) continue;
-    news.push(...(await (await import('./new-problems.ts')).newProblems(tree, call.session)));
+    news.push(...(await (await import('./new-problems.ts')).untoldProblems(tree, call.session)));
   }
   return news.length > 0 ? `harness-gate: ${news.join('\n\n')}` : undefined;
 }

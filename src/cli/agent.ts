@@ -13,6 +13,7 @@ export async function agent(name: string): Promise<number> {
     process.stderr.write(`${warning}\n`);
     return { systemMessage: warning };
   });
-  process.stdout.write(`${JSON.stringify(reply)}\n`);
+  // Judging that was given up for lack of time is still under way, and an agent reads the answer only once this ends.
+  process.stdout.write(`${JSON.stringify(reply)}\n`, () => process.exit(0));
   return 0;
 }

@@ -1,6 +1,6 @@
 import { withGate } from '../gate/history/context.ts';
 import { archiveLists } from '../shift/archive.ts';
-import { realReason } from '../shift/records.ts';
+import { realReason } from '../shift/waivers.ts';
 import { clip, plural } from '../support/text.ts';
 import { APPROVAL_NOTE, gitAdd, gitCommit, printSteps } from './steps.ts';
 

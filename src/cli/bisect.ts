@@ -1,4 +1,4 @@
-import { describeFeature } from '../features/feature.ts';
+import { describeFeature, handleOf } from '../features/feature.ts';
 import { withGate } from '../gate/history/context.ts';
 import type { Commit } from '../git/commits.ts';
 import { subjectOf } from '../git/commits.ts';
@@ -18,7 +18,7 @@ export function bisect(name: string, options: { format: string; list?: string })
       write(
         formatJson({
           version: 1,
-          id: result.feature.label,
+          id: handleOf(result.feature),
           commit: found?.bad.sha ?? null,
           lastGood: found?.lastGood?.sha ?? null,
           untold: found?.untold.map(({ sha }) => sha) ?? [],

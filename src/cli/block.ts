@@ -1,7 +1,7 @@
 import { citationOf, describeFeature } from '../features/feature.ts';
 import { withGate } from '../gate/history/context.ts';
 import { blockFeature, unblockFeature } from '../shift/block.ts';
-import { realReason } from '../shift/records.ts';
+import { realReason } from '../shift/waivers.ts';
 import { clip } from '../support/text.ts';
 import { print } from './output.ts';
 import { gitAdd, gitCommit, printSteps } from './steps.ts';
@@ -10,11 +10,14 @@ export function block(name: string, options: { reason: string; list?: string }):
   const reason = realReason(options.reason);
   return withGate(options, async (gate) => {
     const feature = await blockFeature(gate, name, reason);
-    printSteps(`${describeFeature(feature)} is blocked. Every status now begins with it, until a person unblocks it.`, [
-      'Undo the edits that the gate refused. Say in the handoff what you tried.',
-      `Stage the list, and any work that is worth keeping:\n${await gitAdd(gate.repo, [feature.list])}`,
-      `Commit, and go on with the next feature:\n${gitCommit(`Block ${citationOf(feature)}: ${clip(reason, 60)}`)}`,
-    ]);
+    printSteps(
+      `${describeFeature(feature)} is blocked. Every status now begins with it, until it is unblocked or passes.`,
+      [
+        'Say in the handoff what you tried. If the gate refused an edit, undo it.',
+        `Stage the list, and any work that is worth keeping:\n${await gitAdd(gate.repo, [feature.list])}`,
+        `Commit, and go on with the next feature:\n${gitCommit(`Block ${citationOf(feature)}: ${clip(reason, 60)}`)}`,
+      ],
+    );
     return 0;
   });
 }

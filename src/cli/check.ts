@@ -8,6 +8,7 @@ import type { Verdict } from '../gate/judge/verdict.ts';
 import { isOk } from '../gate/judge/verdict.ts';
 import { readCommit } from '../git/commits.ts';
 import { resolveRange } from '../git/revisions.ts';
+import { isCi } from '../support/ci.ts';
 import { GateError } from '../support/errors.ts';
 import { printVerdict } from './output.ts';
 
@@ -27,7 +28,7 @@ export function check(range: string | undefined, options: CheckOptions): Promise
   if (options.verify && !options.commands)
     throw new GateError('--verify runs commands, and --no-commands runs none.', 'leave one out.');
   return withGate({ ...options, writesTrees: true }, async (gate) => {
-    const commands = options.commands ? (process.env.CI || options.verify ? 'run' : 'remember') : 'skip';
+    const commands = options.commands ? (isCi() || options.verify ? 'run' : 'remember') : 'skip';
     const verdict = await (range === undefined
       ? judgeStaged(gate, await stagedChange(gate, amend), { message, commands, extent: extentOf(options) })
       : checkRange(gate, range, options));

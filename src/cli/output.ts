@@ -5,10 +5,12 @@ import { type Paint, verdictText } from '../report/text.ts';
 import { formatJson } from '../support/json.ts';
 import { printable } from '../support/text.ts';
 
+function ignore(): void {}
+
 /** For text that is safe as it is, such as JSON. */
 export function write(text: string): void {
   // A reader such as `head` may leave early.
-  process.stdout.once('error', () => {}).write(text);
+  process.stdout.off('error', ignore).on('error', ignore).write(text);
 }
 
 /** For text that may hold what users wrote. */

@@ -30,7 +30,7 @@ function passJson(result: PassResult): JsonObject {
     result.outcome === 'passed' ? result.record : result.outcome === 'unchanged' ? feature.proof : undefined;
   const passes = result.outcome === 'passed' || result.outcome === 'unchanged';
   return {
-    id: feature.label,
+    id: handleOf(feature),
     level: passes ? proofLevel({ proof: record }) : null,
     tests: record?.tests ?? [],
     builtEarlier: record?.builtEarlier === true,

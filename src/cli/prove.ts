@@ -1,4 +1,4 @@
-import { citationOf, describeFeature } from '../features/feature.ts';
+import { citationOf, describeFeature, handleOf } from '../features/feature.ts';
 import { proofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { withGate } from '../gate/history/context.ts';
@@ -27,7 +27,7 @@ export function prove(
     const ok = findings.length === 0;
     if (options.format === 'json') {
       const features = proved.map(({ sighting, record }) => ({
-        id: sighting.feature.label,
+        id: handleOf(sighting.feature),
         level: proofLevel({ proof: record }),
         tests: record?.tests ?? [],
       }));

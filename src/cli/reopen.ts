@@ -1,7 +1,7 @@
 import { citationOf, describeFeature } from '../features/feature.ts';
 import { withGate } from '../gate/history/context.ts';
-import { realReason } from '../shift/records.ts';
 import { reopenFeature } from '../shift/reopen.ts';
+import { realReason } from '../shift/waivers.ts';
 import { clip } from '../support/text.ts';
 import { gitAdd, gitCommit, printSteps } from './steps.ts';
 

@@ -125,10 +125,13 @@ function reasonRemovals({ features }: FeatureList, { entry, at, state }: Feature
   });
 }
 
+export function hasRoomForProof({ proof, entry }: Feature): boolean {
+  return proof !== undefined || (entry.proof ?? '') === '';
+}
+
 /** Refuses a feature whose `proof` field is the user's own, since a record would overwrite it. */
 export function requireRoomForProof(feature: Feature): void {
-  const { proof } = feature.entry;
-  if (feature.proof || proof === undefined || proof === null || proof === '') return;
+  if (hasRoomForProof(feature)) return;
   throw new GateError(
     `${describeFeature(feature)} has a "proof" field of its own, where the gate keeps its record.`,
     `rename that field in ${feature.list}, for example to "proof_notes", and run the command again.`,

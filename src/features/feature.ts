@@ -134,3 +134,8 @@ export function describeFeature(feature: Feature): string {
 export function handleOf(feature: Feature): string {
   return feature.id ?? (titleOf(feature) || feature.label);
 }
+
+/** Tells a feature from one that has its ID in another milestone. */
+export function identityOf(feature: Feature): string {
+  return `${feature.id ?? ''}\0${titleOf(feature)}`;
+}

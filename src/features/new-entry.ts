@@ -23,7 +23,7 @@ export interface NewFeature {
   untestable?: string;
 }
 
-export interface Place {
+export interface Insertion {
   /** The array, or the object keyed by ID, that takes the feature. */
   at: JsonPath;
   /** Undefined if the file does not have it yet. */
@@ -55,7 +55,7 @@ const GROUPING_KEYS = /^(?:category|priority|phase|area|type|epic|milestone|grou
 const containerOf = ({ at }: Feature): string => at.slice(0, -1).join('\n');
 
 /** Beside `parent`, or else after the last open feature. `earlier` show the shape of a list that is empty now. */
-export function placeFor(list: FeatureList, parent: Feature | undefined, earlier: readonly Feature[]): Place {
+export function placeFor(list: FeatureList, parent: Feature | undefined, earlier: readonly Feature[]): Insertion {
   const root: unknown = JSON.parse(list.text);
   const whole = list.features.filter(({ texts }) => texts.length > 0);
   // Features without IDs are cited by position, so nothing may be put before one.
@@ -69,7 +69,7 @@ export function placeFor(list: FeatureList, parent: Feature | undefined, earlier
   const first = FIRST_ENTRIES[String(at.at(-1))] ?? (FIRST_ENTRIES.features as JsonObject);
   return {
     at,
-    container: at.reduce((holder, step) => (holder as JsonObject)[step], root) as Place['container'],
+    container: at.reduce((holder, step) => (holder as JsonObject)[step], root) as Insertion['container'],
     models,
     entries: models.length > 0 ? models.map(({ entry }) => entry) : [first],
   };
@@ -96,7 +96,7 @@ function emptyContainer(value: unknown, at: JsonPath): JsonPath | undefined {
 
 export function addEdits(
   list: FeatureList,
-  place: Place,
+  place: Insertion,
   id: string | number,
   wanted: NewFeature,
   extra: ExtraStatuses,
@@ -113,7 +113,7 @@ export function addEdits(
 
 function entryFor(
   list: FeatureList,
-  { entries }: Place,
+  { entries }: Insertion,
   id: string | number,
   wanted: NewFeature,
   extra: ExtraStatuses,

@@ -1,5 +1,5 @@
 // Picks one feature: the one a user names, or the one to work on next.
-import { groupBy } from '../support/collections.ts';
+import { groupBy, unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip, listSome, squeeze } from '../support/text.ts';
 import { dependencyFinder, waitingOn } from './dependencies.ts';
@@ -68,7 +68,7 @@ export function prerequisiteFinder(features: readonly Feature[]): (feature: Feat
   return (feature) => {
     const task = taskOf(feature);
     const inherited = task ? waitingOn(task, find).filter((other) => taskOf(other) !== task) : [];
-    return [...waitingOn(feature, find), ...inherited, ...(openSubtasks.get(feature) ?? [])];
+    return unique([...waitingOn(feature, find), ...inherited, ...(openSubtasks.get(feature) ?? [])]);
   };
 }
 

@@ -11,10 +11,13 @@ export interface Branches {
   defaults: string[];
 }
 
+/** The ref that a symbolic ref such as HEAD points to, or '' if it points to none. */
+export async function refTarget(repo: Repository, ref: string): Promise<string> {
+  return (await repo.query(['symbolic-ref', '-q', ref], { mayBeEmpty: true })).trim();
+}
+
 export async function readBranches(repo: Repository): Promise<Branches> {
-  const target = async (ref: string): Promise<string> =>
-    (await repo.query(['symbolic-ref', '-q', ref], { mayBeEmpty: true })).trim();
-  const [head, remoteHead] = await Promise.all([target('HEAD'), target('refs/remotes/origin/HEAD')]);
+  const [head, remoteHead] = await Promise.all([refTarget(repo, 'HEAD'), refTarget(repo, 'refs/remotes/origin/HEAD')]);
   const rebased = ['rebase-merge', 'rebase-apply']
     .map((folder) => join(repo.gitDir, folder, 'head-name'))
     .find(existsSync);
@@ -38,4 +41,15 @@ export async function branchTips(repo: Repository, ...filters: string[]): Promis
     const [sha = '', ref = ''] = line.split(' ');
     return { name: ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, ''), sha };
   });
+}
+
+/** The remote's default branch, else a usual name that exists, else the current branch. */
+export async function defaultBranch(repo: Repository): Promise<string> {
+  const usual = ['refs/remotes/origin/', 'refs/heads/'].flatMap((folder) => [`${folder}main`, `${folder}master`]);
+  const existing = records(await repo.query(['for-each-ref', '--format=%(refname)', ...usual]), '\n');
+  const ref =
+    (await refTarget(repo, 'refs/remotes/origin/HEAD')) ||
+    usual.find((one) => existing.includes(one)) ||
+    (await refTarget(repo, 'HEAD'));
+  return ref.replace(/^refs\/(?:heads|remotes\/origin)\//, '') || 'main';
 }

@@ -43,3 +43,11 @@ export class CommitGraph {
     return unsettled === 0 ? bases : undefined;
   }
 }
+
+/** `tip` and its ancestors among `commits`, which has parents before children. */
+export function withAncestors<One extends CommitHeader>(commits: readonly One[], tip: One): Set<One> {
+  const wanted = new Set([tip.sha]);
+  for (const { sha, parents } of commits.toReversed())
+    if (wanted.has(sha)) for (const parent of parents) wanted.add(parent);
+  return new Set(commits.filter(({ sha }) => wanted.has(sha)));
+}

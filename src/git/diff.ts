@@ -1,3 +1,5 @@
+import type { CommitHeader } from './commits.ts';
+import { treeOf } from './commits.ts';
 import type { Repository } from './repository.ts';
 
 export interface TreeChange {
@@ -38,6 +40,16 @@ export async function diffTrees(repo: Repository, pairs: readonly TreePair[], un
   if (pairs.every(([before, after]) => before === after)) return pairs.map(() => []);
   const args = under ? [...DIFF_ARGUMENTS, '--', under] : DIFF_ARGUMENTS;
   return diffsFor(pairs, await repo.query(args, { input: diffInput(pairs) }));
+}
+
+/** Each commit against its first parent. */
+export async function diffCommits(
+  repo: Repository,
+  commits: readonly Pick<CommitHeader, 'parents' | 'tree'>[],
+  under?: string,
+): Promise<TreeChange[][]> {
+  const pairs = commits.map(async ({ parents, tree }) => [await treeOf(repo, parents[0]), tree] as const);
+  return diffTrees(repo, await Promise.all(pairs), under);
 }
 
 export async function diffTree(repo: Repository, before: string, after: string): Promise<TreeChange[]> {

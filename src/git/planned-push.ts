@@ -1,4 +1,5 @@
 // What a `git push` would send, worked out without asking the remote.
+import { refTarget } from './branches.ts';
 import type { GitCommandLine } from './command-line.ts';
 import { records } from './process.ts';
 import { type Repository, readSettings } from './repository.ts';
@@ -14,13 +15,12 @@ const BRANCHES = 'refs/heads/';
 
 export async function plannedPush(repo: Repository, { options, operands }: GitCommandLine): Promise<PlannedPush> {
   const has = (...names: string[]): boolean => options.some(({ name }) => names.includes(name));
-  const [settings, head, listing] = await Promise.all([
+  const [settings, current, listing] = await Promise.all([
     readSettings(repo, SETTINGS),
-    repo.query(['symbolic-ref', '--quiet', 'HEAD'], { mayBeEmpty: true }),
+    refTarget(repo, 'HEAD'),
     repo.query(['for-each-ref', '--format=%(refname) %(objectname)', BRANCHES, 'refs/tags/', 'refs/remotes/']),
   ]);
   const refs = new Map(records(listing, '\n').map((line) => line.split(' ') as [string, string]));
-  const current = head.trim();
   const ofBranch = (key: string): string | undefined => settings.get(`branch.${current.slice(BRANCHES.length)}.${key}`);
   const [named, ...given] = operands;
   const remote =

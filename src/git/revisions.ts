@@ -33,12 +33,6 @@ export async function remoteTips(repo: Repository, remote: string): Promise<stri
   return (own.length > 0 ? own : refs).map((line) => line.slice(0, line.indexOf(' ')));
 }
 
-/** The tips of all local and remote-tracking branches, the newest first. */
-export async function branchTips(repo: Repository): Promise<string[]> {
-  const args = ['for-each-ref', '--sort=-committerdate', '--format=%(objectname)', 'refs/heads/', 'refs/remotes/'];
-  return records(await repo.query(args), '\n');
-}
-
 /** The tip of the remote's default branch, or nothing. Only a clone is told its name, so the usual ones stand in. */
 export async function remoteTrunk(repo: Repository, remote: string): Promise<string[]> {
   for (const name of ['HEAD', 'main', 'master']) {

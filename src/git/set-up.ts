@@ -45,17 +45,6 @@ export async function untrackedAmong(repo: Repository, paths: readonly string[])
   return paths.filter((path) => !tracked.includes(path));
 }
 
-/** The remote's default branch, else a usual name that exists, else the current branch. */
-export async function defaultBranch(repo: Repository): Promise<string> {
-  const target = async (ref: string): Promise<string> =>
-    (await repo.query(['symbolic-ref', '-q', ref], { mayBeEmpty: true })).trim();
-  const usual = ['refs/remotes/origin/', 'refs/heads/'].flatMap((folder) => [`${folder}main`, `${folder}master`]);
-  const existing = records(await repo.query(['for-each-ref', '--format=%(refname)', ...usual]), '\n');
-  const ref =
-    (await target('refs/remotes/origin/HEAD')) || usual.find((one) => existing.includes(one)) || (await target('HEAD'));
-  return ref.replace(/^refs\/(?:heads|remotes\/origin)\//, '') || 'main';
-}
-
 const SHELL_TIMEOUT_MS = 60_000;
 
 /** Runs a command as git runs a hook: from the root and in git's own shell, which on Windows is not on PATH. */

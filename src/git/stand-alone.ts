@@ -1,7 +1,9 @@
 // Gives a checked-out folder a git repository of its own, for commands that ask git about versions or files.
 // It reads the real objects, has no remotes, and can change nothing in the real repository.
+
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { refTarget } from './branches.ts';
 import type { CheckOut } from './check-out.ts';
 import { records } from './process.ts';
 import { type Repository, readSettings } from './repository.ts';
@@ -20,10 +22,10 @@ export interface Heritage {
 export async function readHeritage(repo: Repository): Promise<Heritage> {
   const [refs, branch, settings] = await Promise.all([
     repo.query(['show-ref', '--head'], { mayBeEmpty: true }),
-    repo.query(['symbolic-ref', '-q', 'HEAD'], { mayBeEmpty: true }),
+    refTarget(repo, 'HEAD'),
     readSettings(repo, CARRIED_SETTINGS),
   ]);
-  return { refs: records(refs, '\n'), branch: branch.trim(), settings };
+  return { refs: records(refs, '\n'), branch, settings };
 }
 
 /** The folder must have no `.git` yet. `head` is the commit for HEAD; without one, HEAD is as in the real repository. */

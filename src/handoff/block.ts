@@ -1,5 +1,5 @@
 // The generated part of a handoff.
-import { type Markers, withBlock, withoutBlock } from '../support/marked-block.ts';
+import { findBlock, type Markers, withBlock, withoutBlock } from '../support/marked-block.ts';
 import { clip, listSome } from '../support/text.ts';
 
 const MARKERS: Markers = { begin: '<!-- harness-gate:generated -->', end: '<!-- /harness-gate:generated -->' };
@@ -24,11 +24,9 @@ export const BLOCK_PLACE = '\0';
 
 /** A handoff with `BLOCK_PLACE` where its generated block was, and that block. */
 export function withPlaceForBlock(handoff: string): { text: string; block: string | undefined } {
-  const end = handoff.indexOf(MARKERS.end, handoff.indexOf(MARKERS.begin));
-  const start = end < 0 ? -1 : handoff.lastIndexOf(MARKERS.begin, end);
-  if (start < 0) return { text: handoff, block: undefined };
-  const block = handoff.slice(start, end + MARKERS.end.length);
-  return { text: handoff.slice(0, start) + BLOCK_PLACE + handoff.slice(start + block.length), block };
+  const [start, end] = findBlock(handoff, MARKERS) ?? [];
+  if (start === undefined) return { text: handoff, block: undefined };
+  return { text: handoff.slice(0, start) + BLOCK_PLACE + handoff.slice(end), block: handoff.slice(start, end) };
 }
 
 /** Puts the block back. If each side had it in another place, the first is kept. */

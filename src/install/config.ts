@@ -37,7 +37,8 @@ export async function planConfig(gate: Gate, plan: Plan, existing: Config | unde
   if (!level) {
     const raise = gate.command('init', '--proof', 'tested');
     plan.notes.push(`A feature can pass on written evidence alone. To require a passing test, run ${raise}`);
-  }
+  } else if (level !== 'claimed' && !existing && !wanted.chosenProof)
+    plan.notes.push(`A feature passes only with a test, as "proof.require" is ${level} in ${CONFIG_FILE}.`);
   if (wanted.endToEnd && !existing?.proof?.commands) {
     const setting = `"proof": { "commands": { "e2e": ${JSON.stringify(wanted.endToEnd)} } }`;
     plan.notes.push(

@@ -2,9 +2,10 @@ import { hasAgentHooks, withAgentHooks } from '../agents/settings.ts';
 import type { ProofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { AGENT_SETTINGS, type AgentName, gateFileKind, mentionsGate } from '../gate/policy/manifest.ts';
-import { sparsePaths } from '../git/set-up.ts';
+import { sparsePaths, untrackedAmong } from '../git/set-up.ts';
 import { ignored, visibleFiles } from '../git/work-tree.ts';
 import { policyOnDisk } from '../shift/working-copy.ts';
+import { isCi } from '../support/ci.ts';
 import { unique } from '../support/collections.ts';
 import { withBlock } from '../support/marked-block.ts';
 import { listSome } from '../support/text.ts';
@@ -72,6 +73,7 @@ export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> 
   });
 
   planLauncher(plan, npmPackage?.folder ?? '');
+  await planIgnoredDependencies(plan, files);
   planRecordedPaths(plan);
   const hooksComeWithInstall = await planHooks(plan, npmPackage);
   const handoffFiles = handoff.config?.files ?? policy.handoffFiles;
@@ -87,6 +89,16 @@ export async function planInit(gate: Gate, options: InitOptions): Promise<Plan> 
   for (const name of agents) planAgent(plan, name);
   leaveSparseFilesAlone(plan, new Set(hidden));
   return plan;
+}
+
+/** A project that got its package.json only for the gate would commit node_modules with init's own next step. */
+async function planIgnoredDependencies(plan: Plan, visible: readonly string[]): Promise<void> {
+  const sample = visible.find((path) => /(?:^|\/)node_modules\/harness-gate(?:\/|$)/.test(path));
+  if (!sample || (await untrackedAmong(plan.repo, [sample])).length === 0) return;
+  const text = plan.read('.gitignore') ?? '';
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const gap = text === '' || text.endsWith('\n') ? '' : newline;
+  plan.write('.gitignore', `${text}${gap}node_modules${newline}`, 'keeps dependencies out of commits');
 }
 
 /** A file that a sparse checkout hides looks missing. To write it would replace what is committed. */
@@ -128,6 +140,6 @@ export async function planClone(gate: Gate): Promise<Plan> {
   await planMergeDriverForClone(whole, gate);
   const plan = new Plan(gate.repo);
   plan.steps.push(...whole.steps.filter(({ shared }) => !shared));
-  if (!process.env.CI) planLauncherUpgrade(plan);
+  if (!isCi()) planLauncherUpgrade(plan);
   return plan;
 }

@@ -1,5 +1,5 @@
 // Maven and Gradle. Their tests report through JUnit files, which the config has to name.
-import { isExecutable } from '../shift/hook-route.ts';
+import { isExecutable } from '../support/executable.ts';
 import { folderOf, nameOf } from '../support/paths.ts';
 import type { Plan } from './plan.ts';
 import { inFolder, type Toolchain } from './toolchain.ts';

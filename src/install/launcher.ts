@@ -6,9 +6,6 @@ import { GATE_FOLDER, LAUNCHER } from '../gate/policy/manifest.ts';
 import type { Plan } from './plan.ts';
 import { shellLiteral } from './platform.ts';
 
-/** How to start the gate in any clone, however it is installed. */
-export const RUN_GATE = `sh ${LAUNCHER}`;
-
 /** A file of the package's hooks/ folder. */
 export function template(name: string): string {
   return readFileSync(join(import.meta.dirname, '..', 'hooks', name), 'utf8');

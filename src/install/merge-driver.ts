@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { LIST_PLACES } from '../features/discover.ts';
 import type { Gate } from '../gate/history/context.ts';
+import { RUN_GATE } from '../gate/policy/manifest.ts';
 import type { Policy } from '../gate/policy/policy.ts';
 import { setLocally, setting } from '../git/set-up.ts';
 import { handoffFolders, NOTES_FOLDER } from '../handoff/find.ts';
@@ -10,7 +11,6 @@ import { projectOnDisk } from '../shift/merge-project.ts';
 import { unique } from '../support/collections.ts';
 import { type Markers, withBlock } from '../support/marked-block.ts';
 import { isGlob } from '../support/paths.ts';
-import { RUN_GATE } from './launcher.ts';
 import type { Plan } from './plan.ts';
 
 const DRIVER = 'harness-gate';

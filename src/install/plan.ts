@@ -20,7 +20,7 @@ export interface Step {
 }
 
 /** A file's text with its BOM, if it is there. */
-export function readText(file: string): string | undefined {
+function readText(file: string): string | undefined {
   if (!existsSync(file) || !statSync(file).isFile()) return undefined;
   return readFileSync(file, 'utf8');
 }

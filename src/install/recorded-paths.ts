@@ -1,14 +1,16 @@
 // What the launcher needs to know about this machine. It is a file, as the launcher can read one without a process.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { unique } from '../support/collections.ts';
+import { RECORDED_PATHS_FILE } from '../support/file-names.ts';
 import { pathInside } from '../support/paths.ts';
 import type { Plan } from './plan.ts';
 import { folderOnShellPath, withSlashes } from './platform.ts';
 
 /** Three lines: the gate, the Node that runs it, and the folders that the launcher adds to the end of PATH. */
 export function planRecordedPaths(plan: Plan): void {
-  const file = join(plan.repo.commonDir, 'harness-gate-paths');
+  const file = join(plan.repo.commonDir, RECORDED_PATHS_FILE);
   // An install from an editor or a container has a poorer PATH, and must not forget what a terminal had.
   const earlier = plan.read(file)?.split('\n')[2]?.split(':') ?? [];
   const stillThere = earlier.filter((folder) => process.platform === 'win32' || existsSync(folder));

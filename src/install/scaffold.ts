@@ -1,9 +1,10 @@
 // The texts that a project starts with.
+
+import { RUN_GATE } from '../gate/policy/manifest.ts';
 import type { Config } from '../gate/policy/policy.ts';
 import { noteOfBranch } from '../handoff/find.ts';
 import { SCAFFOLD_SECTIONS } from '../handoff/sections.ts';
 import type { Markers } from '../support/marked-block.ts';
-import { RUN_GATE } from './launcher.ts';
 
 export const PROTOCOL_MARKERS: Markers = {
   begin: '<!-- harness-gate:protocol -->',

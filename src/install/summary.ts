@@ -1,9 +1,8 @@
-import { gateFileKind } from '../gate/policy/manifest.ts';
+import { gateFileKind, RUN_GATE } from '../gate/policy/manifest.ts';
 import { visibleFiles } from '../git/work-tree.ts';
 import { groupBy } from '../support/collections.ts';
 import { folderOf } from '../support/paths.ts';
 import { shellWord } from '../support/text.ts';
-import { RUN_GATE } from './launcher.ts';
 import type { Plan, Step } from './plan.ts';
 
 /** What init did, or would do, and what is left for the user. */

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { gateJobs, parseYaml } from '../gate/intact/yaml-facts.ts';
 import { gateFileKind, WORKFLOW_FILE, WORKFLOW_FOLDER } from '../gate/policy/manifest.ts';
-import { defaultBranch } from '../git/set-up.ts';
+import { defaultBranch } from '../git/branches.ts';
 import { GateError } from '../support/errors.ts';
 import type { JsonObject } from '../support/json.ts';
 import type { Plan } from './plan.ts';

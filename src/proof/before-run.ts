@@ -6,7 +6,7 @@ import type { BeforeTree } from './before-tree.ts';
 import { beforeTree } from './before-tree.ts';
 import type { Job, JobResult } from './jobs.ts';
 import { isGreen, testsOf } from './jobs.ts';
-import type { Lab, Site } from './lab.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import { runJobs } from './lab.ts';
 import type { TestResult } from './reports/report.ts';
 import { hasFailed, hasPassed, nameOfTest } from './test-names.ts';
@@ -35,7 +35,7 @@ const STAND_IN_SERVER =
   "require('http').createServer((_, answer) => answer.writeHead(404, { 'content-type': 'text/html' }).end('<p>')).listen(process.env.PORT, 'localhost')";
 const STAND_IN_APP: App = { run: `"${process.execPath}" -e "${STAND_IN_SERVER}"` };
 
-export async function runBefore(lab: Lab, site: Pick<Site, 'tree' | 'head'>, repeat: Repeat): Promise<BeforeRun> {
+export async function runBefore(lab: Lab, site: Pick<ProofTree, 'tree' | 'head'>, repeat: Repeat): Promise<BeforeRun> {
   const { base, forward, jobs, tests } = repeat;
   const { tree, ...putBack } = await beforeTree(lab, site.tree, { base, tests, commands: jobs.map((job) => job.run) });
   if (putBack.reverted.length === 0)

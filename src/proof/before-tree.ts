@@ -1,5 +1,6 @@
 // The tree of a before-run: the one that is being judged, with only its source put back.
 
+import { GITLINK } from '../git/check-out.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Replacement, TreeFile } from '../git/tree-files.ts';
 import { treeWith } from '../git/tree-files.ts';
@@ -7,7 +8,7 @@ import { groupBy, unique } from '../support/collections.ts';
 import { decode } from '../support/text.ts';
 import type { Lab } from './lab.ts';
 import type { TestResult } from './reports/report.ts';
-import { isTestFile, setUpMatcher, sourceMatcher } from './roles.ts';
+import { belongsToTests, setUpMatcher, sourceMatcher } from './roles.ts';
 import { checkScriptsOf } from './scripts.ts';
 import { takesStandIns, withStandIns } from './stand-ins/index.ts';
 import type { SourceChange } from './stand-ins/source-change.ts';
@@ -45,7 +46,7 @@ export async function beforeTree(lab: Lab, tree: string, { base, commands, tests
   const differing = unique([...now.keys(), ...then.keys()]).filter((path) => {
     const [after, before] = [now.get(path), then.get(path)];
     // The old commit of a submodule may be missing from this clone.
-    const isSubmodule = [after, before].some((file) => file?.mode === '160000');
+    const isSubmodule = [after, before].some((file) => file?.mode === GITLINK);
     return after?.oid !== before?.oid && !isSubmodule && !testFiles.has(path);
   });
   // The work of a set-up feature, such as a CI workflow, is all in files that otherwise stay.
@@ -74,7 +75,7 @@ async function plainTestFiles(
 ): Promise<Set<string>> {
   const plain = new Set<string>();
   for (const [path, inFile] of groupBy(tests, (test) => test.file)) {
-    if (path === undefined || isTestFile(path) || path.endsWith('.rs')) continue;
+    if (path === undefined || belongsToTests(path) || path.endsWith('.rs')) continue;
     const file = files.get(path);
     const fingerprintOf = await fingerprintsIn(repo, path, file?.oid);
     const isInSource = (await textOf(repo, file))?.includes('import.meta.vitest');
@@ -109,7 +110,7 @@ async function uncheckedTests(
   const unchecked = new Map<string, string>();
   if (tests.every(({ runner }) => runner === 'vitest' || runner === 'playwright')) return unchecked;
   for (const [path, file] of files) {
-    if (!/\.[cm]?tsx?$/.test(path) || !isTestFile(path)) continue;
+    if (!/\.[cm]?tsx?$/.test(path) || !belongsToTests(path)) continue;
     const text = withoutTypeChecks(path, (await textOf(repo, file)) ?? '');
     if (text !== undefined) unchecked.set(path, text);
   }

@@ -6,7 +6,7 @@ import { isPassing } from '../features/feature.ts';
 import type { ProofRecord } from '../features/proof-record.ts';
 import type { Origin } from '../gate/judge/findings.ts';
 
-export interface Claim {
+export interface ClaimedPass {
   feature: Feature;
   /** The feature newly passes. Otherwise only its record is new. */
   isNew: boolean;
@@ -16,10 +16,10 @@ export interface Claim {
 }
 
 /** The features whose pass or record the change wrote, and for which there is something to see. */
-export function claimsIn({ features, transition }: Origin): Claim[] {
+export function claimsIn({ features, transition }: Origin): ClaimedPass[] {
   // The first list of a project describes work from before the gate. Only a record in it claims more than that.
   const isFirstList = transition.parents.every(({ lists }) => lists.length === 0);
-  const claim = (after: Feature, isNew: boolean, before?: Feature): Claim => ({
+  const claim = (after: Feature, isNew: boolean, before?: Feature): ClaimedPass => ({
     feature: after,
     isNew,
     builtEarlier: after.proof?.builtEarlier === true,

@@ -10,17 +10,17 @@ import type { Commit } from '../git/commits.ts';
 import { readCommit } from '../git/commits.ts';
 import { diffTree } from '../git/diff.ts';
 import { groupBy } from '../support/collections.ts';
-import type { Claim } from './claims.ts';
+import type { ClaimedPass } from './claims.ts';
 import { claimsIn } from './claims.ts';
 import { projectJobs, proofJobs } from './jobs.ts';
-import type { Lab, Site } from './lab.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import type { GuardedProof } from './touched.ts';
 import { guardedProofs, untouchedProofs } from './touched.ts';
 import { versionAt } from './work.ts';
 
 /** A claim, and the tree on which it was made. Its `feature` is as that tree has it. */
-export interface DueClaim extends Claim {
-  site: Site;
+export interface DueClaim extends ClaimedPass {
+  site: ProofTree;
   /** The same feature at the end of the change, which is what a finding points at. */
   latest: Feature;
 }
@@ -31,7 +31,7 @@ export interface Duties {
 }
 
 /** `site` is the change itself: the staged tree, or the tip of a range. */
-export async function dutiesOf({ gate, policy }: Lab, origin: Origin, site: Site): Promise<Duties> {
+export async function dutiesOf({ gate, policy }: Lab, origin: Origin, site: ProofTree): Promise<Duties> {
   const recorded = origin.features.after.filter((feature) => isPassing(feature) && feature.proof);
   // In a merge queue every commit was judged in its pull request, and the tests only run forward.
   if (origin.commits?.length === 0) return { claims: [], guarded: untouchedProofs(recorded) };
@@ -41,7 +41,7 @@ export async function dutiesOf({ gate, policy }: Lab, origin: Origin, site: Site
   const { candidate, paths } = origin.transition;
   const starts = await Promise.all(candidate.parents.map((sha) => readCommit(gate.repo, sha)));
   /** The commit from which a record is guarded. Undefined stands for all the parents. */
-  const baselines = new Map<Feature, Pick<Site, 'head' | 'tree'> | undefined>();
+  const baselines = new Map<Feature, Pick<ProofTree, 'head' | 'tree'> | undefined>();
   const asSites = starts.map(({ sha, tree }) => ({ head: sha, tree }));
   for (const feature of recorded)
     baselines.set(feature, sites.get(feature) ?? (await onlySideWith(gate, feature, asSites)));
@@ -78,7 +78,7 @@ async function onlySideWith<Side extends { head: string }>(
   return holders.length < sides.length ? holders[0] : undefined;
 }
 
-async function dueClaims(gate: Gate, origin: Origin, site: Site): Promise<DueClaim[]> {
+async function dueClaims(gate: Gate, origin: Origin, site: ProofTree): Promise<DueClaim[]> {
   const { commits, transition } = origin;
   const claims = claimsIn(origin).map((claim) => ({ ...claim, site, latest: claim.feature }));
   if (!commits) return claims;
@@ -88,7 +88,7 @@ async function dueClaims(gate: Gate, origin: Origin, site: Site): Promise<DueCla
   const isWholeRange =
     commits.at(-1)?.tree === transition.candidate.tree &&
     commits.every(({ parents }) => parents.every((parent) => reached.has(parent)));
-  const sites = new Map<Commit, Site>();
+  const sites = new Map<Commit, ProofTree>();
   const due: DueClaim[] = [];
   for (const claim of claims) {
     const written = await lastWritten(gate, claim.feature, commits);

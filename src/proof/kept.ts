@@ -7,7 +7,7 @@ import { groupBy, unique } from '../support/collections.ts';
 import { runBefore } from './before-run.ts';
 import type { JobResult } from './jobs.ts';
 import { isGreen, projectJobs, proofJobs, servesFeature, testsOf } from './jobs.ts';
-import type { Lab, Site } from './lab.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import { runJobs } from './lab.ts';
 import type { TestResult } from './reports/report.ts';
 import { hasPassed, resultFinder } from './test-names.ts';
@@ -22,7 +22,7 @@ const MOST_TRIED_ALONE = 10;
 /** `forward` is what the commands did on the site's tree. */
 export async function harmedProofs(
   lab: Lab,
-  site: Site,
+  site: ProofTree,
   proofs: readonly GuardedProof[],
   forward: readonly JobResult[],
 ): Promise<KeptProofs> {
@@ -72,7 +72,7 @@ interface Missing {
 /** Where a test's file is known, a namesake in another file does not answer for it. A compiled copy of it does. */
 async function resultsIn(
   { gate }: Lab,
-  { tree }: Site,
+  { tree }: ProofTree,
   results: readonly JobResult[],
 ): Promise<(test: GuardedTest) => TestResult[]> {
   const find = resultFinder(testsOf(results));
@@ -130,7 +130,7 @@ async function runAt(
 
 async function emptiedProofs(
   lab: Lab,
-  site: Site,
+  site: ProofTree,
   edited: readonly GuardedProof[],
   forward: readonly JobResult[],
 ): Promise<KeptProofs['emptied']> {
@@ -180,7 +180,7 @@ async function emptiedProofs(
 /** The edited tests that are empty, or pass without the work. For an edited check script, its proof stands in their place. */
 async function greenWithout(
   lab: Lab,
-  site: Pick<Site, 'tree' | 'head'>,
+  site: Pick<ProofTree, 'tree' | 'head'>,
   base: string | undefined,
   group: readonly [GuardedProof, ...GuardedProof[]],
   forward: readonly JobResult[],

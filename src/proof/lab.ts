@@ -40,7 +40,7 @@ export interface Lab extends LabOptions {
 }
 
 /** A tree on which features are proven. */
-export interface Site {
+export interface ProofTree {
   tree: string;
   /** The commit that has this tree, if there is one yet. */
   head?: string;

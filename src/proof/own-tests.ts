@@ -2,8 +2,8 @@
 
 import type { Feature } from '../features/feature.ts';
 import { isPassing } from '../features/feature.ts';
-import type { Claim } from './claims.ts';
-import type { Lab, Site } from './lab.ts';
+import type { ClaimedPass } from './claims.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import { testsByFeature } from './named-tests.ts';
 import type { TestResult } from './reports/report.ts';
 import { recordedTests, resultFinder } from './test-names.ts';
@@ -21,8 +21,8 @@ export interface OwnTests {
 /** `work` is undefined for a feature that was built earlier. */
 export async function ownTests(
   lab: Lab,
-  site: Site,
-  { feature, isNew, earlier }: Claim,
+  site: ProofTree,
+  { feature, isNew, earlier }: ClaimedPass,
   ran: readonly TestResult[],
   work: Work | undefined,
 ): Promise<OwnTests> {

@@ -43,13 +43,14 @@ const MANIFESTS = anyOf(
 const CHECK_SCRIPT =
   /(?:^|\/)scripts?\/|(?:^|[/._-])(?:verify|verification|checks?|smoke|validate|tests?|e2e|acceptance)(?:[._-][^/]*)?$/i;
 
-export function isTestFile(path: string): boolean {
+/** Tests with their fixtures and helpers. rules/test-files.ts asks the narrower question of what is itself a test. */
+export function belongsToTests(path: string): boolean {
   return TESTS.test(path);
 }
 
 /** Rust keeps most tests beside the code. */
 export function mayHoldTests(path: string): boolean {
-  return isTestFile(path) || path.endsWith('.rs');
+  return belongsToTests(path) || path.endsWith('.rs');
 }
 
 export function isRunnerConfig(path: string): boolean {
@@ -80,14 +81,14 @@ export async function setUpMatcher(
   const isKept = await pathMatcher([...(config?.proof?.keep ?? []), CONFIG_FILE, GATE_FOLDER]);
   const isNamed = namedBy(commands);
   const isNeeded = (path: string): boolean => isRunnerConfig(path) || MANIFESTS.test(path);
-  return (path) => !(isTestFile(path) || isRecord(path) || isKept(path)) && (isNamed(path) || !isNeeded(path));
+  return (path) => !(belongsToTests(path) || isRecord(path) || isKept(path)) && (isNamed(path) || !isNeeded(path));
 }
 
 export async function sourceMatcher({ config }: Policy, isRecord: PathTest): Promise<PathTest> {
   const isKept = await pathMatcher(config?.proof?.keep ?? []);
   return (path) =>
     !(
-      isTestFile(path) ||
+      belongsToTests(path) ||
       isRunnerConfig(path) ||
       TOOLING.test(path) ||
       MANIFESTS.test(path) ||

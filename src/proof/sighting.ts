@@ -9,15 +9,15 @@ import { unique } from '../support/collections.ts';
 import type { BeforeRun, Repeat } from './before-run.ts';
 import { runBefore } from './before-run.ts';
 import { beforeTree } from './before-tree.ts';
-import type { Claim } from './claims.ts';
+import type { ClaimedPass } from './claims.ts';
 import type { JobResult } from './jobs.ts';
 import { servesFeature, testsOf } from './jobs.ts';
-import type { Lab, Site } from './lab.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import { runJobs } from './lab.ts';
 import type { OwnTests } from './own-tests.ts';
 import { ownTests } from './own-tests.ts';
 import type { TestResult } from './reports/report.ts';
-import { isTestFile } from './roles.ts';
+import { belongsToTests } from './roles.ts';
 import { hasFailed, hasPassed, nameOfTest } from './test-names.ts';
 import type { Work } from './work.ts';
 import { findWork } from './work.ts';
@@ -28,7 +28,12 @@ type Grade = Pick<Sighting, 'level' | 'gap' | 'shownBy'>;
 const claimed = (gap: Gap): Grade => ({ level: 'claimed', gap, shownBy: [] });
 
 /** `forward` is what the commands did on the site's tree. */
-export async function sight(lab: Lab, site: Site, claim: Claim, forward: readonly JobResult[]): Promise<Sighting> {
+export async function sight(
+  lab: Lab,
+  site: ProofTree,
+  claim: ClaimedPass,
+  forward: readonly JobResult[],
+): Promise<Sighting> {
   const { feature, isNew, builtEarlier } = claim;
   const sources = forward.filter((job) => servesFeature(job, feature));
   const about = { feature, isNew, builtEarlier, commit: site.head };
@@ -75,7 +80,7 @@ function gapWithWork(feature: Feature, sources: readonly JobResult[], tests: rea
 
 async function gradeWithoutWork(
   lab: Lab,
-  site: Site,
+  site: ProofTree,
   own: OwnTests,
   work: Work | undefined,
   repeat: Repeat,
@@ -100,7 +105,7 @@ async function gradeWithoutWork(
     );
   }
   // A new test would make a type check fail on the old source, and that says nothing about the product.
-  const changesTests = [...(work?.committed ?? []), ...(work?.own ?? [])].some(({ path }) => isTestFile(path));
+  const changesTests = [...(work?.committed ?? []), ...(work?.own ?? [])].some(({ path }) => belongsToTests(path));
   if (own.by === 'verify' && !changesTests && (await failsBesideTests(lab, site, repeat, before)))
     return { level: 'tested', shownBy: [] };
   return claimed({ kind: 'green-before', start: work?.start, reverted: before.reverted, scripts: before.scripts });
@@ -119,7 +124,7 @@ function silentTests({ failed, passed, isGreen, reverted }: BeforeRun, tests: re
  * In `npm test && ./smoke.sh` the tests may be older than the feature, and the other step be its check. A linter would
  * fail on stand-ins too, so the command is tried once more on the old source as it was.
  */
-async function failsBesideTests(lab: Lab, site: Site, repeat: Repeat, { isGreen }: BeforeRun): Promise<boolean> {
+async function failsBesideTests(lab: Lab, site: ProofTree, repeat: Repeat, { isGreen }: BeforeRun): Promise<boolean> {
   if (isGreen || repeat.base === undefined) return false;
   const { tree } = await beforeTree(lab, site.tree, {
     base: repeat.base,

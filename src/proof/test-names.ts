@@ -25,7 +25,7 @@ export interface RecordedTest {
 export function recordedTests({ proof }: Feature): RecordedTest[] {
   return (proof?.tests ?? []).map((name) => {
     const [first = '', ...titles] = levelsOf(name);
-    const isFile = titles.length > 0 && /\.[a-z]\w{0,5}$/.test(first);
+    const isFile = titles.length > 0 && /\.[a-z]\w{0,6}$/.test(first);
     return isFile ? { name, file: first, title: titles.join(SEPARATOR) } : { name, file: undefined, title: name };
   });
 }

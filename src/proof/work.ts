@@ -7,12 +7,12 @@ import { isPassing } from '../features/feature.ts';
 import { sortedKey } from '../features/pair.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Commit } from '../git/commits.ts';
-import { subjectOf, treeOf } from '../git/commits.ts';
+import { readCommit, subjectOf, treeOf } from '../git/commits.ts';
 import type { TreeChange } from '../git/diff.ts';
 import { diffTrees } from '../git/diff.ts';
 import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
-import type { Lab, Site } from './lab.ts';
+import type { Lab, ProofTree } from './lab.ts';
 import { sourceMatcher } from './roles.ts';
 
 export interface Work {
@@ -26,7 +26,7 @@ export interface Work {
 }
 
 /** `isNew` says that the feature passes with the change at `site`. Otherwise it passed in some earlier commit. */
-export async function findWork(lab: Lab, site: Site, feature: Feature, isNew: boolean): Promise<Work> {
+export async function findWork(lab: Lab, site: ProofTree, feature: Feature, isNew: boolean): Promise<Work> {
   const { repo } = lab.gate;
   const commits = await commitsOfWork(lab, site, feature, isNew);
   const steps = await Promise.all(
@@ -48,11 +48,13 @@ export async function findWork(lab: Lab, site: Site, feature: Feature, isNew: bo
  * Oldest first. The search goes back through the commits that cite the feature, until it was added or until it passed
  * for the time before. A pass must cite its feature, so no other commit's list has to be read.
  */
-async function commitsOfWork(lab: Lab, site: Site, feature: Feature, isNew: boolean): Promise<Commit[]> {
+async function commitsOfWork(lab: Lab, site: ProofTree, feature: Feature, isNew: boolean): Promise<Commit[]> {
   const work: Commit[] = [];
   let wasOpenSince = isNew;
   for (const { commit, citations, inSubject } of await citingCommits(lab, site)) {
     if (!citations.cites(feature)) continue;
+    // Where a shallow clone ends, a commit seems to add the whole project, so what it really changed is not known.
+    if (commit.parents.length === 0 && (await readCommit(lab.gate.repo, commit.sha)).parents.length > 0) break;
     const after = await versionAt(lab.gate, commit.sha, feature);
     if (!after || (isPassing(after) && wasOpenSince)) break;
     const before = await versionAt(lab.gate, commit.parents[0], feature);
@@ -73,10 +75,10 @@ interface CitingCommit {
   inSubject: Citations;
 }
 
-const citingAt = new WeakMap<Site, CitingCommit[]>();
+const citingAt = new WeakMap<ProofTree, CitingCommit[]>();
 
 /** Newest first. The messages are read once for all the features of a site. */
-async function citingCommits(lab: Lab, site: Site): Promise<CitingCommit[]> {
+async function citingCommits(lab: Lab, site: ProofTree): Promise<CitingCommit[]> {
   const known = citingAt.get(site);
   if (known) return known;
   const read = citationReader(site.features);

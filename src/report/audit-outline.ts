@@ -1,5 +1,5 @@
 // Sorts an audit by what a reader should see first. The text and the page both follow it.
-import { describeFeature, type Feature, isPassing } from '../features/feature.ts';
+import { citationOf, describeFeature, type Feature, isPassing } from '../features/feature.ts';
 import { proofLevel } from '../features/proof-record.ts';
 import type { Audit } from '../gate/checks/audit.ts';
 import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
@@ -112,7 +112,7 @@ export function concernsOf({ features, broken, unreadable }: Audit): Concern[] {
   const passing = features.filter(isPassing);
   const together = (kind: Concern['kind'], alike: readonly Feature[], meaning: string): Concern[] => {
     const labels = listSome(
-      alike.map(({ label }) => clip(label, 30)),
+      alike.map((feature) => clip(citationOf(feature), 30)),
       8,
     );
     return alike.length > 0 ? [{ kind, text: `${plural(alike.length, 'feature')} ${meaning}: ${labels}` }] : [];

@@ -1,4 +1,5 @@
 // Every part has a budget, so that the whole fits an agent's context whatever the repository holds.
+
 import { citationOf, describeFeature, type Feature, isPassing } from '../features/feature.ts';
 import { proofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
@@ -6,7 +7,7 @@ import { type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verd
 import type { Status } from '../shift/status.ts';
 import { unique } from '../support/collections.ts';
 import { clip, indent, listSome, plural, truncate } from '../support/text.ts';
-import { progressBar } from './progress.ts';
+import { levelCounts, progressBar } from './progress.ts';
 import { nextText, stepsText } from './status-next.ts';
 import { paragraphs, section } from './status-parts.ts';
 import { findingsText } from './text.ts';
@@ -21,7 +22,8 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
   const { hooksOff, passing, next, problems, decisions, commits, waivers, uncommitted } = status;
   const paths = uncommitted.map(({ path }) => clip(path, 60));
   // A failed command must not stand under "Every feature passes".
-  const isRefuted = status.complete && verdict !== undefined && !isOk(verdict);
+  const isBroken = verdict !== undefined && !isOk(verdict);
+  const isRefuted = status.complete && isBroken;
   const parts = [
     hooksOff ? truncate(`${hooksOff.cause} Commits here are not checked.\n  Fix: ${hooksOff.fix}`, 600) : '',
     blockedText(status, command),
@@ -48,7 +50,8 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
   // Whatever has to be cut, the commands that a shift needs stay.
   const ending = paragraphs([
     `Uncommitted: ${listSome(paths, 8) || 'nothing'}`,
-    next ? truncate(stepsText(status, next, command), 1500) : '',
+    // What is broken comes before new work.
+    next && !isBroken ? truncate(stepsText(status, next, command), 1500) : '',
     verdict ? verificationText(status, verdict) : '',
     passing > 0 ? `If a passing feature is broken: ${command('reopen')} <id> --reason "<what broke>"` : '',
   ]);
@@ -81,7 +84,7 @@ function progressText({ copy, total, passing, levels }: Status, verdict: Verdict
   const failed = verdict?.commands.filter(({ status }) => status === 'failed').map(({ name }) => clip(name, 40)) ?? [];
   return [
     `${progressBar(passing, total)} passing in ${listSome(lists, 2)}`,
-    passing > 0 && `  ${levels.proven} proven, ${levels.tested} tested, ${levels.claimed} claimed`,
+    passing > 0 && `  ${levelCounts(copy.features)}`,
     levels.tested > 0 && `  Tested, but not seen to fail without the work: ${named(at('tested'))}`,
     levels.claimed > 0 && `  Only claimed, with no recorded proof: ${named(at('claimed'))}`,
     errors.length > 0 &&

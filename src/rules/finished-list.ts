@@ -8,7 +8,7 @@ import type { Change, FindingDraft } from './rule.ts';
 export function asMilestone(drafts: FindingDraft[], { features, hints }: Change): FindingDraft[] {
   const replaced = drafts.length > 0 ? replacedFeatures(features) : undefined;
   if (!replaced) return drafts;
-  const summary = `A finished list of ${plural(countedFeatures(features.before).length, 'feature')} was replaced without being archived.`;
+  const summary = `A finished list of ${plural(countedFeatures(features.before).length, 'feature')} was replaced.`;
   const fix = [
     'keep the new list in the work tree, run this, and stage what it writes:',
     hints.gate('archive', '--finished'),

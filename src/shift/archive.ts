@@ -16,7 +16,8 @@ import { folderOf } from '../support/paths.ts';
 import { lines, listSome } from '../support/text.ts';
 import { contentOnDisk } from './disk.ts';
 import { editLists } from './lock.ts';
-import { today, writeRecord, writeWaiver } from './records.ts';
+import { writeRecord } from './records.ts';
+import { today, writeWaiver } from './waivers.ts';
 import { headState } from './working-copy.ts';
 
 interface ArchiveOptions {

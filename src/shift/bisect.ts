@@ -4,6 +4,7 @@ import type { Feature } from '../features/feature.ts';
 import { describeFeature, isPassing } from '../features/feature.ts';
 import { featureNamed } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
+import { withAncestors } from '../git/commit-graph.ts';
 import type { Commit } from '../git/commits.ts';
 import { listCommits, readCommit } from '../git/commits.ts';
 import { commitsTouching } from '../git/file-history.ts';
@@ -119,11 +120,4 @@ async function search(
     lastGood: parent ?? commits.findLast((commit) => good.has(commit) && before.has(commit)),
     untold: suspects,
   };
-}
-
-function withAncestors(commits: readonly Commit[], tip: Commit): Set<Commit> {
-  const wanted = new Set([tip.sha]);
-  for (const { sha, parents } of commits.toReversed())
-    if (wanted.has(sha)) for (const parent of parents) wanted.add(parent);
-  return new Set(commits.filter(({ sha }) => wanted.has(sha)));
 }

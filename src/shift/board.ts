@@ -6,6 +6,7 @@ import { type Feature, handleOf } from '../features/feature.ts';
 import { nextFeature } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { latestCommits } from '../git/commits.ts';
+import { withoutRepositoryVariables } from '../git/environment.ts';
 import { openRepository } from '../git/repository.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import { type WorkTree, workTreesOf } from '../git/work-trees.ts';
@@ -13,7 +14,7 @@ import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
 import {
-  identityOf,
+  identityAcrossBranches,
   isSettled,
   otherTips,
   type Reach,
@@ -21,14 +22,14 @@ import {
   settledElsewhere,
   type Tip,
 } from './branches.ts';
-import { type Note, readNotes } from './ledger.ts';
+import { type LedgerEntry, readNotes } from './ledger.ts';
 import { thisOwner } from './owner.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 const DEFAULT_HOURS = 4;
 
 export interface Claim {
-  note: Note;
+  note: LedgerEntry;
   id: string;
   /** The features here that it is on: none if only another branch has it, and several if they cannot be told apart. */
   features: readonly Feature[];
@@ -43,7 +44,7 @@ export interface Board {
   /** This work tree's other claims. One on a feature that it has finished stays until the others can see that. */
   done: Claim[];
   /** Those whose work tree is gone or has been idle for too long. Anyone may remove them. */
-  dead: Note[];
+  dead: LedgerEntry[];
   elsewhere: Map<Feature, SettledElsewhere>;
   /** This work tree's own claim, or else the best free feature. */
   next: Feature | undefined;
@@ -60,7 +61,7 @@ export function claimOn({ held }: Pick<Board, 'held'>, feature: Feature | undefi
 export async function readBoard(
   gate: Gate,
   copy: WorkingCopy,
-  { notes: known, reach }: { notes?: readonly Note[]; reach?: Reach } = {},
+  { notes: known, reach }: { notes?: readonly LedgerEntry[]; reach?: Reach } = {},
 ): Promise<Board> {
   const [notes, tips] = await Promise.all([
     known ?? readNotes(gate.repo, copy.policy.config?.claims?.remote),
@@ -87,21 +88,21 @@ export async function readBoard(
 async function sortClaims(
   gate: Gate,
   copy: WorkingCopy,
-  notes: readonly Note[],
+  notes: readonly LedgerEntry[],
   tips: readonly Tip[],
-): Promise<{ live: Claim[]; dead: Note[] }> {
+): Promise<{ live: Claim[]; dead: LedgerEntry[] }> {
   const me = thisOwner(gate.repo);
   const workTrees = workTreesOf(gate.repo);
   const claims = notes.filter(({ name }) => name.startsWith('claims/'));
   const ids = new Set(claims.map(({ data }) => data.id));
   const byIdentity = groupBy(
     copy.features.filter((feature) => ids.has(handleOf(feature))),
-    identityOf,
+    identityAcrossBranches,
   );
   // A time far ahead comes from a wrong clock, and must not hold a feature for years.
   const isRecent = (time: number): boolean => Math.abs(Date.now() - time) < claimLifetime(copy);
   const live: Claim[] = [];
-  const dead: Note[] = [];
+  const dead: LedgerEntry[] = [];
 
   for (const note of claims) {
     const { id, feature, clone, workTree, folder, machine } = note.data;
@@ -130,9 +131,8 @@ function cites({ versions }: Gate, copy: WorkingCopy, subject: string, features:
 
 /** When a work tree last had a commit, and when each of its uncommitted files was saved. */
 async function changeTimes({ root }: WorkTree): Promise<number[]> {
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = process.env;
   try {
-    const repo = await openRepository(root, env);
+    const repo = await openRepository(root, withoutRepositoryVariables(process.env));
     repo.objects.close();
     const [commits, files] = await Promise.all([latestCommits(repo, 1), uncommitted(repo, 'all')]);
     return [

@@ -25,7 +25,7 @@ export interface Tip {
 }
 
 /** The same for one feature on every branch. It includes the text, as a new milestone may use an ID again. */
-export function identityOf(feature: Feature): string {
+export function identityAcrossBranches(feature: Feature): string {
   return `${feature.list}\n${feature.id === undefined ? '' : feature.key}\n${keyOf(titleOf(feature))}`;
 }
 
@@ -117,13 +117,13 @@ export async function settledElsewhere(
   if (tips.length === 0) return found;
   const open = groupBy(
     copy.features.filter((feature) => !isSettled(feature)),
-    identityOf,
+    identityAcrossBranches,
   );
   const openKeys = new Set([...open.values()].map(([feature]) => feature.id && feature.key));
   const known = settledByCommit.get(copy) ?? new Map<string, Feature[]>();
   settledByCommit.set(copy, known);
   const isWanted = (feature: Feature): boolean =>
-    isSettled(feature) && openKeys.has(feature.id && feature.key) && open.has(identityOf(feature));
+    isSettled(feature) && openKeys.has(feature.id && feature.key) && open.has(identityAcrossBranches(feature));
   const settledAt = async (commit: string): Promise<Feature[]> => {
     const settled = known.get(commit) ?? (await featuresAt(gate, copy, commit)).filter(isWanted);
     known.set(commit, settled);
@@ -133,17 +133,19 @@ export async function settledElsewhere(
 
   for (const { name, oid } of tips) {
     const settled = (await settledAt(oid)).filter(
-      (feature) => !found.has(open.get(identityOf(feature))?.[0] as Feature),
+      (feature) => !found.has(open.get(identityAcrossBranches(feature))?.[0] as Feature),
     );
     if (settled.length === 0) continue;
     const [fork] = (await findCommit(gate.repo, 'HEAD')) ? await mergeBases(gate.repo, ['HEAD', oid]) : [];
-    const stateAtFork = new Map((fork ? await settledAt(fork) : []).map((old) => [identityOf(old), old.state]));
+    const stateAtFork = new Map(
+      (fork ? await settledAt(fork) : []).map((old) => [identityAcrossBranches(old), old.state]),
+    );
     reopenings ??= await reopeningsOnDisk(gate);
     for (const feature of settled) {
-      if (stateAtFork.get(identityOf(feature)) === feature.state) continue;
+      if (stateAtFork.get(identityAcrossBranches(feature)) === feature.state) continue;
       // A branch that was squashed or rebased in still looks unmerged, long after its pass has been undone.
       if (isPassing(feature) && (await wasReopenedSince(gate, oid, feature, reopenings))) continue;
-      for (const here of open.get(identityOf(feature)) ?? []) found.set(here, { feature, branch: name });
+      for (const here of open.get(identityAcrossBranches(feature)) ?? []) found.set(here, { feature, branch: name });
     }
   }
   return found;

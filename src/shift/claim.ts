@@ -8,7 +8,7 @@ import { digest } from '../support/digest.ts';
 import { GateError } from '../support/errors.ts';
 import { listSome } from '../support/text.ts';
 import { type Board, type Claim, claimLifetime, claimOn, readBoard } from './board.ts';
-import { featuresAt, identityOf, isSettled, sharedTips } from './branches.ts';
+import { featuresAt, identityAcrossBranches, isSettled, sharedTips } from './branches.ts';
 import { canWriteNotes, type Ledger, withLedger } from './ledger.ts';
 import { nameThisClone, thisOwner } from './owner.ts';
 import { mayHaveClaims } from './parallel.ts';
@@ -74,7 +74,7 @@ export async function claimFeature(gate: Gate, name: string | undefined): Promis
 }
 
 function newClaim({ repo }: Gate, feature: Feature): Pick<Claim['note'], 'name' | 'data'> {
-  const identity = identityOf(feature);
+  const identity = identityAcrossBranches(feature);
   const hint = feature.key.replace(/[^a-z0-9]+/g, '-').slice(0, 30);
   return {
     name: `claims/${feature.id === undefined ? '' : `${hint}-`}${digest(identity).slice(0, 12)}`,
@@ -111,7 +111,7 @@ async function isFinishedInPrivate(
   if (!hasRemote && features.every((feature) => elsewhere.has(feature))) return false;
   for (const { oid } of hasRemote ? await sharedTips(gate, copy) : [{ oid: 'HEAD' }]) {
     const versions = (await featuresAt(gate, copy, oid)).filter((other) => handleOf(other) === id);
-    if (versions.some((other) => isSettled(other) && identityOf(other) === note.data.feature)) return false;
+    if (versions.some((other) => isSettled(other) && identityAcrossBranches(other) === note.data.feature)) return false;
   }
   return true;
 }
@@ -150,7 +150,7 @@ export async function releaseClaims(gate: Gate, name: string | undefined, force:
 export async function forgetClaimOn(gate: Gate, { policy }: WorkingCopy, feature: Feature): Promise<void> {
   if (!mayHaveClaims(gate.repo, policy) || !canWriteNotes(gate.repo)) return;
   await withLedger(gate.repo, policy.config?.claims?.remote, (ledger) =>
-    ledger.remove(ledger.notes.filter(({ data }) => data.feature === identityOf(feature))),
+    ledger.remove(ledger.notes.filter(({ data }) => data.feature === identityAcrossBranches(feature))),
   );
 }
 

@@ -1,8 +1,10 @@
 // Follows a hook to the gate by reading files. Running an unknown hook to find out could do anything.
-import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { HOOK_HOME, LEFTHOOK_CONFIGS, mentionsGate } from '../gate/policy/manifest.ts';
 import { unique } from '../support/collections.ts';
+import { isExecutable } from '../support/executable.ts';
 
 /** A larger file is a program, and is not read. */
 const LARGEST_SCRIPT_BYTES = 256 * 1024;
@@ -20,15 +22,6 @@ function scriptText(file: string): string {
 }
 
 const withoutComments = (text: string): string => text.replace(/(?:^|[ \t])#.*/gm, '');
-
-export function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export const isLefthookScript = (file: string): boolean => /\bcall_lefthook\b/.test(scriptText(file));
 

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import type { Gate } from '../gate/history/context.ts';
 import { GIT_HOOKS, LAUNCHER } from '../gate/policy/manifest.ts';
 import { hooksFolderFor, readHooksPath } from '../git/hooks-path.ts';
-import { isExecutable, isLefthookScript, routeToGate, usesHusky } from './hook-route.ts';
+import { isExecutable } from '../support/executable.ts';
+import { isLefthookScript, routeToGate, usesHusky } from './hook-route.ts';
 
 export interface HooksOff {
   /** A full sentence. */

@@ -1,13 +1,14 @@
 // The notes that work trees leave for each other: claims, and the IDs that were handed out. Each is a git ref.
 
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GitFailure } from '../git/process.ts';
 import { listRefs, mirrorRefs, pushRefs, updateRefs, writeNote } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
-import { isObject, type JsonObject } from '../support/json.ts';
+import { canWriteIn } from '../git/writable.ts';
+import { type JsonObject, objectIn } from '../support/json.ts';
 import { clip } from '../support/text.ts';
 import { withLock } from './lock.ts';
 
@@ -21,7 +22,7 @@ const KINDS = ['claims', 'ids'] as const;
 const PUSH_ATTEMPTS = 3;
 const STALE_REF_LOCK_MS = 5000;
 
-export interface Note {
+export interface LedgerEntry {
   /** Such as "claims/f-1-0a1b2c". */
   name: string;
   oid: string;
@@ -34,7 +35,7 @@ export interface Note {
 }
 
 /** Uses no network. Shared notes come first. */
-export async function readNotes(repo: Repository, remote: string | undefined): Promise<Note[]> {
+export async function readNotes(repo: Repository, remote: string | undefined): Promise<LedgerEntry[]> {
   const folders = (remote ? [MIRROR, NOTES] : [NOTES]).flatMap((root) => KINDS.map((kind) => root + kind));
   return (await listRefs(repo, ['--sort=-refname', ...folders])).map(({ name, oid, time, subject }) => {
     const isShared = name.startsWith(MIRROR);
@@ -43,28 +44,14 @@ export async function readNotes(repo: Repository, remote: string | undefined): P
       oid,
       isShared,
       time: time * 1000,
-      data: parse(subject),
+      data: objectIn(subject) ?? {},
     };
   });
 }
 
-function parse(line: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isObject(value) ? value : {};
-  } catch {
-    return {};
-  }
-}
-
 /** False in a sandbox that keeps the git folder read-only. */
 export function canWriteNotes({ commonDir }: Repository): boolean {
-  try {
-    accessSync(commonDir, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return canWriteIn(commonDir);
 }
 
 /** The work trees of one clone take turns, as two fetches into the same refs would fail each other. */
@@ -92,7 +79,7 @@ async function removeStaleRefLocks({ commonDir }: Repository): Promise<void> {
 }
 
 export class Ledger {
-  notes: Note[] = [];
+  notes: LedgerEntry[] = [];
   /** Why the remote is not in use although the config names one. */
   remoteProblem: string | undefined;
   readonly #repo: Repository;
@@ -146,8 +133,8 @@ export class Ledger {
   }
 
   /** Returns the notes that are still there, because the remote could not be told. One that was replaced is spared. */
-  async remove(notes: readonly Note[]): Promise<Note[]> {
-    const deletion = (root: string) => (note: Note) => ({ name: root + note.name, from: note.oid, to: '' });
+  async remove(notes: readonly LedgerEntry[]): Promise<LedgerEntry[]> {
+    const deletion = (root: string) => (note: LedgerEntry) => ({ name: root + note.name, from: note.oid, to: '' });
     const [shared, local] = [notes.filter((note) => note.isShared), notes.filter((note) => !note.isShared)];
     if (local.length > 0) await updateRefs(this.#repo, local.map(deletion(NOTES)));
     if (shared.length === 0 || !this.isShared) return shared;

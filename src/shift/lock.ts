@@ -1,8 +1,8 @@
 // Lets one command at a time edit the lists of a work tree.
 
-import { accessSync, constants } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Gate } from '../gate/history/context.ts';
+import { canWriteIn } from '../git/writable.ts';
 import { GateError, messageOf } from '../support/errors.ts';
 import { readWorkingCopy, type WorkingCopy } from './working-copy.ts';
 
@@ -44,7 +44,7 @@ async function take(path: string): Promise<() => Promise<void>> {
   const options = { ...TIMING, lockfilePath: path, realpath: false, onCompromised: () => {} };
   try {
     // Without this, a folder that cannot be written would be tried again for a minute.
-    accessSync(dirname(path), constants.W_OK);
+    if (!canWriteIn(dirname(path))) throw new Error('its folder is read-only');
     const release = await lockfile.lock(path, options);
     return () => release().catch(() => {});
   } catch (error) {

@@ -1,9 +1,8 @@
 // Marks a feature as passing, with a record of what the gate saw.
 
 import { isDeepStrictEqual } from 'node:util';
-import { fieldOf } from '../features/aspects.ts';
 import { dependencyFinder, waitingOn } from '../features/dependencies.ts';
-import { passEdits, proofEdits } from '../features/edit.ts';
+import { hasRoomForProof, passEdits, proofEdits } from '../features/edit.ts';
 import { realEvidence } from '../features/evidence.ts';
 import type { Feature } from '../features/feature.ts';
 import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
@@ -14,7 +13,7 @@ import type { RuleDraft } from '../gate/judge/findings.ts';
 import { toFindings } from '../gate/judge/findings.ts';
 import type { Finding } from '../gate/judge/verdict.ts';
 import { isBlocking } from '../gate/judge/verdict.ts';
-import { levelOf } from '../gate/policy/policy.ts';
+import { levelOf, requiredProof } from '../gate/policy/policy.ts';
 import { recordOf, sight } from '../proof/sighting.ts';
 import { gapFinding } from '../rules/proof-advice.ts';
 import { belowRequirement, meetsRequirement } from '../rules/proof-required.ts';
@@ -26,8 +25,8 @@ import { handoffsOnDisk } from './handoff.ts';
 import { editLists } from './lock.ts';
 import type { Proving } from './proving.ts';
 import { commandDrafts, draftsOn, startProving } from './proving.ts';
-import { committedVersion, editFeature } from './records.ts';
-import { readWorkingCopy } from './working-copy.ts';
+import { editFeature } from './records.ts';
+import { committedVersions, readWorkingCopy } from './working-copy.ts';
 
 export interface PassRequest {
   /** What the user ran and saw, in words. */
@@ -55,7 +54,7 @@ export type PassResult = { feature: Feature } & (
 export async function passFeature(gate: Gate, name: string, request: PassRequest): Promise<PassResult> {
   const copy = await readWorkingCopy(gate);
   const feature = featureNamed(copy.features, name);
-  const committed = await committedVersion(gate, copy, feature);
+  const committed = (await committedVersions(gate, copy)).get(feature);
   const wasPassing = committed !== undefined && isPassing(committed);
   const earlier = wasPassing ? [] : realEvidence(committed?.evidence);
   const hasEvidence = isPassing(feature) && realEvidence(feature.evidence).some((text) => !earlier.includes(text));
@@ -103,7 +102,7 @@ async function judgePass(
   const { basis, lab } = proving;
   const { feature, gap, level, builtEarlier } = sighting;
   const hints = { gate: lab.gate.command };
-  const required = basis.policy.config?.proof?.require ?? 'claimed';
+  const required = requiredProof(basis.policy);
   const drafts = draftsOn(proving, sighting);
   // Whatever level the rule has in the config, the evidence must never claim a result that was not seen.
   const isUnverified = drafts.some(({ rule, advisory }) => rule === 'feature-verified' && !advisory);
@@ -182,8 +181,4 @@ function write(
 function recordEdits(feature: Feature, record: ProofRecord | undefined): JsonEdit[] {
   if (isDeepStrictEqual(record, feature.proof)) return [];
   return record ? proofEdits(feature, record) : [{ at: [...feature.at, 'proof'], value: undefined }];
-}
-
-function hasRoomForProof(feature: Feature): boolean {
-  return feature.proof !== undefined || fieldOf(feature, 'proof').length === 0;
 }

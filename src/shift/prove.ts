@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { proofEdits, requireRoomForProof } from '../features/edit.ts';
 import type { Feature } from '../features/feature.ts';
 import { describeFeature, handleOf, isPassing } from '../features/feature.ts';
-import { pairFeatures } from '../features/pair.ts';
 import type { ProofRecord } from '../features/proof-record.ts';
 import { featureNamed } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
@@ -17,11 +16,12 @@ import type { Sighting } from '../rules/runs.ts';
 import { waiverAdvice } from '../rules/waiver-advice.ts';
 import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
+import { identityAcrossBranches } from './branches.ts';
 import { editLists } from './lock.ts';
 import type { Proving } from './proving.ts';
 import { startProving } from './proving.ts';
 import { editFeatures } from './records.ts';
-import { headState, readWorkingCopy } from './working-copy.ts';
+import { committedVersions, readWorkingCopy } from './working-copy.ts';
 
 export interface Proved {
   sighting: Sighting;
@@ -46,18 +46,16 @@ export async function proveFeatures(gate: Gate, names: readonly string[], alread
   features.forEach(requireRoomForProof);
 
   const proving = await startProving(gate, copy, features);
-  const committed = new Map(
-    pairFeatures(await gate.states.featuresIn(await headState(gate)), copy.features).pairs.map(({ before, after }) => [
-      after,
-      before,
-    ]),
-  );
+  const committed = await committedVersions(gate, copy);
   const proved: Proved[] = [];
   for (const feature of features) proved.push(await proveOne(proving, feature, committed.get(feature), alreadyBuilt));
 
   const written = proved.filter(({ outcome }) => outcome === 'written');
   if (written.length > 0)
-    await writeRecords(gate, new Map(written.map(({ sighting, record }) => [identityOf(sighting.feature), record])));
+    await writeRecords(
+      gate,
+      new Map(written.map(({ sighting, record }) => [identityAcrossBranches(sighting.feature), record])),
+    );
   return proved;
 }
 
@@ -103,16 +101,14 @@ async function proveOne(
   return { sighting, record: feature.proof, outcome: loss ? 'weaker' : 'unproven', findings };
 }
 
-function identityOf(feature: Feature): string {
-  return `${feature.list}\0${handleOf(feature)}`;
-}
-
 /** Reads the lists again, as the tests may have run for minutes. */
 function writeRecords(gate: Gate, records: ReadonlyMap<string, ProofRecord | undefined>): Promise<void> {
   return editLists(gate, (copy) => {
-    const features = copy.features.filter((feature) => isPassing(feature) && records.has(identityOf(feature)));
+    const features = copy.features.filter(
+      (feature) => isPassing(feature) && records.has(identityAcrossBranches(feature)),
+    );
     editFeatures(gate.repo, copy, features, (_list, feature) =>
-      proofEdits(feature, records.get(identityOf(feature)) as ProofRecord),
+      proofEdits(feature, records.get(identityAcrossBranches(feature)) as ProofRecord),
     );
   });
 }

@@ -11,16 +11,17 @@ import { pendingParents } from '../git/pending.ts';
 import { treeOfWorkTree } from '../git/work-tree.ts';
 import type { JobResult } from '../proof/jobs.ts';
 import { commandRunOf, projectJobs, proofJobs, verifyJobs } from '../proof/jobs.ts';
-import type { Lab, Site } from '../proof/lab.ts';
+import type { Lab, ProofTree } from '../proof/lab.ts';
 import { openLab, runJobs } from '../proof/lab.ts';
 import type { RuleName } from '../rules/index.ts';
 import type { Sighting } from '../rules/runs.ts';
 import { NO_RUNS } from '../rules/runs.ts';
+import { isCi } from '../support/ci.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 export interface Proving {
   lab: Lab;
-  site: Site;
+  site: ProofTree;
   basis: Basis;
   /** What the commands did on that tree. */
   forward: JobResult[];
@@ -36,7 +37,7 @@ export async function startProving(gate: Gate, copy: WorkingCopy, features: read
     gate,
     policy,
     lists.map(({ path }) => path),
-    { remember: !process.env.CI },
+    { remember: !isCi() },
   );
   const jobs = [...(await projectJobs(repo, policy, tree)), ...proofJobs(policy), ...features.flatMap(verifyJobs)];
   return {

@@ -7,12 +7,14 @@ import { featureNamed } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { commitsTouching } from '../git/file-history.ts';
 import { GateError } from '../support/errors.ts';
-import { featuresAt, identityOf } from './branches.ts';
+import { featuresAt, identityAcrossBranches } from './branches.ts';
 import { forgetClaimOn } from './claim.ts';
 import { editLists } from './lock.ts';
-import { committedVersion, editFeature, writeWaiver } from './records.ts';
+import { editFeature } from './records.ts';
 import { reopeningsOnDisk, wasReopenedSince } from './reopenings.ts';
+import { writeWaiver } from './waivers.ts';
 import type { WorkingCopy } from './working-copy.ts';
+import { committedVersions } from './working-copy.ts';
 
 const VERSIONS_SEARCHED = 50;
 
@@ -24,7 +26,7 @@ export function reopenFeature(
 ): Promise<{ feature: Feature; waivers: string[] }> {
   return editLists(gate, async (copy) => {
     const feature = featureNamed(copy.features, name);
-    const committed = await committedVersion(gate, copy, feature);
+    const committed = (await committedVersions(gate, copy)).get(feature);
     const wasPassing =
       committed !== undefined &&
       (isPassing(committed) || (!isPassing(feature) && (await fellUnrecorded(gate, copy, committed))));
@@ -45,7 +47,9 @@ export function reopenFeature(
 /** A recent commit set it back with no waiver. A push is then refused, and an agent may not run `waive`. */
 async function fellUnrecorded(gate: Gate, copy: WorkingCopy, feature: Feature): Promise<boolean> {
   for (const commit of await commitsTouching(gate.repo, [feature.list], VERSIONS_SEARCHED)) {
-    const earlier = (await featuresAt(gate, copy, commit)).find((old) => identityOf(old) === identityOf(feature));
+    const earlier = (await featuresAt(gate, copy, commit)).find(
+      (old) => identityAcrossBranches(old) === identityAcrossBranches(feature),
+    );
     if (!earlier) return false;
     if (isPassing(earlier)) return !(await wasReopenedSince(gate, commit, feature, await reopeningsOnDisk(gate)));
   }

@@ -5,7 +5,7 @@ import type { IdSeries } from '../features/ids.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { digest } from '../support/digest.ts';
 import { featuresAt, otherTips } from './branches.ts';
-import { canWriteNotes, type Note, readNotes, withLedger } from './ledger.ts';
+import { canWriteNotes, type LedgerEntry, readNotes, withLedger } from './ledger.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 /** `models` may come from an archived list, whose IDs old tests still carry. `problem` says why others may get the same number all the same. */
@@ -20,7 +20,7 @@ export async function reserveNumber(
   const name = `ids/${digest(series.stem).slice(0, 12)}`;
   const highestOf = (features: readonly Feature[]): number =>
     features.reduce((highest, feature) => Math.max(highest, series.numberOf(feature)), 0);
-  const nextAfter = async (notes: readonly Note[]): Promise<number> => {
+  const nextAfter = async (notes: readonly LedgerEntry[]): Promise<number> => {
     const reserved = notes.filter((note) => note.name === name).map(({ data }) => data.last);
     let highest = Math.max(
       highestOf(copy.features),

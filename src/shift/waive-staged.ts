@@ -6,7 +6,7 @@ import { type Finding, isBlocking, type Verdict } from '../gate/judge/verdict.ts
 import { withAlsoStaged } from '../git/also-staged.ts';
 import { RULES } from '../rules/index.ts';
 import { groupBy, isDefined, unique } from '../support/collections.ts';
-import { writeWaiver } from './records.ts';
+import { writeWaiver } from './waivers.ts';
 
 export interface StagedWaivers {
   /** Each new waiver, with the findings that it lifts. */

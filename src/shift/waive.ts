@@ -10,7 +10,7 @@ import { RULE_NAMES, RULES } from '../rules/index.ts';
 import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
-import { writeWaiver } from './records.ts';
+import { writeWaiver } from './waivers.ts';
 import { headState, readWorkingCopy } from './working-copy.ts';
 
 const VERSIONS_SEARCHED = 100;

@@ -1,6 +1,7 @@
 // The policy and the lists as they are on disk, for the commands that help with the work instead of judging a commit.
 
 import type { Feature } from '../features/feature.ts';
+import { pairFeatures } from '../features/pair.ts';
 import { type FeatureList, fixFor, readList } from '../features/read.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { featuresOf } from '../gate/history/list-versions.ts';
@@ -67,4 +68,10 @@ function unreadableError(path: string, problem: Unreadable): GateError {
   const repair = `repair it and save it as UTF-8 JSON. This shows what changed: git diff HEAD -- ${shellWord(`:/${path}`)}`;
   const isBeyondRepair = path !== CONFIG_FILE && (unsupported || overLimit);
   return new GateError(`${path}${line ? `:${line}` : ''} ${cause}.`, isBeyondRepair ? `${fixFor(problem)}.` : repair);
+}
+
+/** Each feature's version in HEAD, paired as the judge pairs them. */
+export async function committedVersions(gate: Gate, { features }: WorkingCopy): Promise<Map<Feature, Feature>> {
+  const { pairs } = pairFeatures(await gate.states.featuresIn(await headState(gate)), features);
+  return new Map(pairs.map(({ before, after }) => [after, before]));
 }

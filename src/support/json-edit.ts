@@ -27,16 +27,17 @@ interface Source {
 
 /** Takes and returns the file's text with its BOM, if it has one. */
 export function editJson(text: string, edits: readonly JsonEdit[]): string {
-  const writes = edits.filter(({ value }) => value !== undefined);
   const source = read(text);
+  // Neighbours share a comma. So a removal, and a write into what is empty, has to see the result of the edit before.
+  const mustWait = ({ at, value }: JsonEdit): boolean => value === undefined || !parentOf(source, at).children?.length;
   const written = applyEdits(
     text,
-    writes.map((edit) => writing(source, edit)),
+    edits.filter((edit) => !mustWait(edit)).map((edit) => writing(source, edit)),
   );
-  // Neighbours share a comma, so each removal has to see the result of the one before.
-  return edits
-    .filter(({ value }) => value === undefined)
-    .reduce((current, { at }) => applyEdits(current, removing(read(current), at)), written);
+  return edits.filter(mustWait).reduce((current, edit) => {
+    const now = read(current);
+    return applyEdits(current, edit.value === undefined ? removing(now, edit.at) : [writing(now, edit)]);
+  }, written);
 }
 
 function read(withBom: string): Source {

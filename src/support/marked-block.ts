@@ -5,7 +5,7 @@ export interface Markers {
   end: string;
 }
 
-function findBlock(text: string, { begin, end }: Markers): [number, number] | undefined {
+export function findBlock(text: string, { begin, end }: Markers): [number, number] | undefined {
   const close = text.indexOf(end, Math.max(0, text.indexOf(begin)));
   // The nearest opening marker, so that a stray one earlier cannot swallow what a person wrote.
   const open = close === -1 ? -1 : text.lastIndexOf(begin, close);

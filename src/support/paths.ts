@@ -26,12 +26,12 @@ export async function pathMatcher(patterns: readonly string[]): Promise<PathTest
     patterns.some((pattern) => path === pattern || path.startsWith(pattern.endsWith('/') ? pattern : `${pattern}/`));
   if (!patterns.some(isGlob)) return matchesPlainly;
   const { default: picomatch } = await import('picomatch');
-  const ignore = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const isExcluded = await pathMatcher(patterns.filter((one) => one.startsWith('!')).map((one) => one.slice(1)));
   const matchesGlob = picomatch(
     patterns.filter((pattern) => !pattern.startsWith('!')),
-    { dot: true, ignore },
+    { dot: true },
   );
-  return (path) => matchesGlob(path) || matchesPlainly(path);
+  return (path) => (matchesGlob(path) || matchesPlainly(path)) && !isExcluded(path);
 }
 
 /** The way from `root` to an absolute path, as git spells it: '' for the root itself, undefined for a path outside. */

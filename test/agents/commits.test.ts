@@ -1,7 +1,7 @@
 // Commits and pushes that git's hooks do not see. `repo.commit` makes them with --no-verify.
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { linesOf } from '../../src/agents/own-commits.ts';
+import { historiesOf } from '../../src/agents/own-commits.ts';
 import { TIMEOUT_SECONDS } from '../../src/agents/protocols.ts';
 import { inTime } from '../../src/agents/time-limit.ts';
 import { parseGitCommand } from '../../src/git/command-line.ts';
@@ -247,6 +247,6 @@ test('the refs of a push are worked out as git gives them to pre-push', async ()
 
 test('commits fall into one line for each tip', () => {
   const commits = Object.entries({ a: ['base'], b: ['a'], c: ['a'], d: ['b', 'theirs'], e: ['other'] });
-  const lines = linesOf(commits.map(([sha, parents]) => ({ sha, parents })));
+  const lines = historiesOf(commits.map(([sha, parents]) => ({ sha, parents })));
   expect(lines.map((line) => line.map(({ sha }) => sha).join(''))).toEqual(['ac', 'abd', 'e']);
 });

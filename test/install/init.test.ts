@@ -204,3 +204,17 @@ test('--new-list starts a list beside a file that it asked about', () => {
   succeeded(repo.gate('init', '--new-list'));
   expect(JSON.parse(repo.read('feature_list.json'))).toEqual({ features: [] });
 });
+
+test('it keeps the dependencies out of the commit that it suggests', () => {
+  const repo = scratch();
+  repo.write({ '.gitignore': 'dist', 'node_modules/harness-gate/README.md': 'The gate.\n' });
+  succeeded(repo.gate('init'));
+  expect(repo.read('.gitignore')).toBe('dist\nnode_modules\n');
+  expect(repo.gate('init').out).toContain('Nothing to change');
+});
+
+test('it adds several settings to an empty config', () => {
+  const repo = project([feature('F-1')], { 'harness-gate.json': '{}\n' });
+  succeeded(repo.gate('init', '--proof', 'tested', '--list', 'feature_list.json'));
+  expect(configOf(repo)).toMatchObject({ featureLists: ['feature_list.json'], proof: { require: 'tested' } });
+});

@@ -184,3 +184,23 @@ test('an app that cannot start without the work makes no command look red', () =
   expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('it is still green') });
   expect(repo.finish('F-2').level).toBe('tested');
 });
+
+test.each([
+  [
+    'a package in a folder',
+    'cd web && npm run -s verify',
+    { 'web/package.json': { scripts: { verify: 'sh ../scripts/check.sh' } } },
+  ],
+  ['a makefile in lower case', 'make verify', { makefile: 'verify:\n\tsh scripts/check.sh\n' }],
+])('a check script that cannot fail is found behind %s', (_, verify, files) => {
+  const repo = chat({ ...verifying(verify), files });
+  repo.write({ 'src/chat.js': SEND, 'scripts/check.sh': 'exit 0\n' });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('it is still green') });
+});
+
+test('the commit at which a shallow clone ends is not taken for the work', () => {
+  const repo = chat({ files: { 'src/chat.js': SEND } });
+  repo.commit('Plan F-1', { 'notes.md': 'A plan.\n' });
+  repo.write({ '.git/shallow': `${repo.git('rev-parse', 'HEAD')}\n`, [FILE]: HONEST[FILE] });
+  expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('changes no source') });
+});

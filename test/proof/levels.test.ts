@@ -331,3 +331,8 @@ test('a project whose tests give no report is told how to get a level', () => {
   repo.edit('F-1', { verify: 'grep -q send src/chat.js' });
   expect(repo.finish('F-1').level).toBe('tested');
 });
+
+test.each([null, ''])('a "proof" field that holds %j has room for a record', (proof) => {
+  const repo = chat({ features: [feature('F-1', { proof })] });
+  expect(repo.finish('F-1', HONEST)).toMatchObject({ level: 'proven' });
+});

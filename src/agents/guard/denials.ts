@@ -1,9 +1,8 @@
 // What the guard tells an agent: why not, and what to do instead.
-import { LAUNCHER } from '../../gate/policy/manifest.ts';
+import { RUN_GATE } from '../../gate/policy/manifest.ts';
 import { clip, listSome } from '../../support/text.ts';
 
-const GATE = `sh ${LAUNCHER}`;
-const WAY_OUT = `If you cannot finish a feature otherwise, hand it to a person: ${GATE} block <id> --reason "<what must change>"`;
+const WAY_OUT = `If you cannot finish a feature otherwise, hand it to a person: ${RUN_GATE} block <id> --reason "<what must change>"`;
 
 export function skipsHooks(how: string): string {
   return `${clip(how, 100)} would get round the gate's git hooks. Run the command without it, and fix what the gate reports: every finding says how. ${WAY_OUT}`;
@@ -38,9 +37,9 @@ export function editsSharedFile(path: string): string {
 }
 
 export function writesWaiver(how: string): string {
-  return `${clip(how, 200)} writes a waiver, which is a maintainer's decision. If a passing feature is broken, run: ${GATE} reopen <id> --reason "<what broke>"\n${WAY_OUT}`;
+  return `${clip(how, 200)} writes a waiver, which is a maintainer's decision. If a passing feature is broken, run: ${RUN_GATE} reopen <id> --reason "<what broke>"\n${WAY_OUT}`;
 }
 
 export function archivesOpenWork(): string {
-  return `While a feature is open, harness-gate archive writes a waiver for it, which is a maintainer's decision. Once every feature passes and that is committed, run: ${GATE} archive --finished\n${WAY_OUT}`;
+  return `While a feature is open, harness-gate archive writes a waiver for it, which is a maintainer's decision. Once every feature passes and that is committed, run: ${RUN_GATE} archive --finished\n${WAY_OUT}`;
 }

@@ -2,7 +2,14 @@
 
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { AGENT_SETTINGS, GIT_HOOKS, LAUNCHER, WAIVER_FOLDER, WORKFLOW_FOLDER } from '../../gate/policy/manifest.ts';
+import {
+  AGENT_SETTINGS,
+  GIT_HOOKS,
+  LAUNCHER,
+  LEFTHOOK_CONFIGS,
+  WAIVER_FOLDER,
+  WORKFLOW_FOLDER,
+} from '../../gate/policy/manifest.ts';
 import { CONFIG_FILE } from '../../support/file-names.ts';
 import { objectIn } from '../../support/json.ts';
 import { isGlob, repoPath } from '../../support/paths.ts';
@@ -56,7 +63,7 @@ export async function filesReached({ root, path }: ProjectFile): Promise<string[
     isFolder(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => folder + name) : [];
   const hookFolders = ['.husky', '.husky/_', '.githooks', '.git/hooks', path, `${path}/.husky`, dirname(path)];
   const known = [
-    ...[CONFIG_FILE, LAUNCHER, schemaAt(root) ?? CONFIG_FILE, PRE_COMMIT_CONFIG, 'lefthook.yml', '.lefthook.yml'],
+    ...[CONFIG_FILE, LAUNCHER, schemaAt(root) ?? CONFIG_FILE, PRE_COMMIT_CONFIG, ...LEFTHOOK_CONFIGS],
     ...Object.values(AGENT_SETTINGS),
     ...[WORKFLOW_FOLDER, WAIVER_FOLDER].flatMap(filesIn),
     ...hookFolders.flatMap((folder) => GIT_HOOKS.map((hook) => repoPath(`${folder}/${hook}`))),

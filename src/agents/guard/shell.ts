@@ -5,18 +5,18 @@ import { callEffects, variableEffects } from './commands.ts';
 import { type Effect, editing } from './effects.ts';
 import { type Invocation, operandsOf, programOf } from './invocation.ts';
 import { typedPath } from './typed-path.ts';
-import { expand, type Scope } from './words.ts';
+import { expand, type ShellState } from './words.ts';
 
 const DECLARES = ['export', 'declare', 'typeset', 'local', 'readonly'];
 
-export function scriptEffects(script: string, cwd: string, inherited?: Scope['variables']): Effect[] {
+export function scriptEffects(script: string, cwd: string, inherited?: ShellState['variables']): Effect[] {
   const effects: Effect[] = [];
   walk(parse(script), { cwd, variables: new Map(inherited) }, effects);
   return effects;
 }
 
 /** Returns what the node prints, where the script spells that out. */
-function walk(node: SyntaxNode, outer: Scope, effects: Effect[], stdin?: string): string | undefined {
+function walk(node: SyntaxNode, outer: ShellState, effects: Effect[], stdin?: string): string | undefined {
   const isSubshell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const scope = isSubshell ? { cwd: outer.cwd, variables: new Map(outer.variables) } : outer;
   if (node.type === 'Pipeline') {
@@ -33,7 +33,7 @@ function walk(node: SyntaxNode, outer: Scope, effects: Effect[], stdin?: string)
   return node.type === 'Command' ? run(node, scope, effects, stdin) : undefined;
 }
 
-function run(command: Command, scope: Scope, effects: Effect[], piped: string | undefined): string | undefined {
+function run(command: Command, scope: ShellState, effects: Effect[], piped: string | undefined): string | undefined {
   const words = [...(command.name ? [command.name] : []), ...command.args].flatMap((word) => expand(word, scope));
   const call: Invocation = {
     program: programOf(words[0]),
@@ -59,7 +59,7 @@ function run(command: Command, scope: Scope, effects: Effect[], piped: string | 
   return output;
 }
 
-function inputOf({ redirects }: Command, scope: Scope): string | undefined {
+function inputOf({ redirects }: Command, scope: ShellState): string | undefined {
   const input = redirects.findLast((one) => one.type !== 'Redirect');
   return input?.type === 'HereDoc' ? input.body.text : input?.target && expand(input.target, scope).join(' ');
 }
@@ -72,7 +72,7 @@ function outputOf({ program, words: [, ...args], stdin }: Invocation): string | 
 
 function redirect(
   redirects: readonly Redirection[],
-  scope: Scope,
+  scope: ShellState,
   effects: Effect[],
   output: string | undefined,
 ): void {

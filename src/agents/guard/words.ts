@@ -3,14 +3,14 @@ import { homedir } from 'node:os';
 import type { ArrayValue, Assignment, Word, WordPart } from 'unbash';
 import { placeOf } from './places.ts';
 
-export interface Scope {
+export interface ShellState {
   cwd: string;
   /** A loop's variable has several values, and so has an array. */
   variables: Map<string, string[]>;
 }
 
 /** The words that it becomes. An expansion whose value is unknown stays as it was typed. */
-export function expand(word: Word | Assignment | ArrayValue, scope: Scope): string[] {
+export function expand(word: Word | Assignment | ArrayValue, scope: ShellState): string[] {
   if (word.type === 'ArrayValue') return word.elements.flatMap((element) => expand(element, scope));
   if (word.type === 'Assignment') return [`${word.name}=${expand(word.value, scope).join(' ')}`];
   const parts = word.parts?.flatMap((part): readonly WordPart[] =>
@@ -25,7 +25,7 @@ export function expand(word: Word | Assignment | ArrayValue, scope: Scope): stri
   return [word.text.startsWith('~/') ? homedir() + text.slice(1) : text];
 }
 
-function knownValues(part: WordPart, { cwd, variables }: Scope): string[] | undefined {
+function knownValues(part: WordPart, { cwd, variables }: ShellState): string[] | undefined {
   if (part.type !== 'SimpleExpansion' && part.type !== 'ParameterExpansion' && part.type !== 'CommandExpansion') {
     return undefined;
   }

@@ -15,7 +15,7 @@ export function editsBy(call: Invocation): FileEdit[] {
 
   if (REMOVERS.includes(program)) return written(operands, true);
   if (program === 'chmod' && /^(?:[ugoa]*\+|0?7\d\d$)/.test(operands[0] ?? '')) return [];
-  // An empty file is how a green result is remembered.
+  // touch keeps a file's text, but can make a file, or make an old record look new.
   if (program === 'touch') return written(operands).map((edit) => ({ ...edit, rewrite: (before) => before }));
   if (WRITERS.includes(program)) return written(operands);
   if (COPIERS.includes(program)) return copyEdits(program === 'mv', args, cwd);

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 
 /** A commit as pre-commit knows it, before it has a message or a hash. */
-interface Content {
+interface AcceptedCommit {
   tree: string;
   parents: readonly string[];
 }
@@ -13,7 +13,7 @@ interface Content {
 const MOST_KEPT = 5000;
 
 const fileOf = ({ commonDir }: Repository): string => join(commonDir, 'harness-gate', 'accepted');
-const lineOf = ({ tree, parents }: Content): string => [tree, ...parents].join(' ');
+const lineOf = ({ tree, parents }: AcceptedCommit): string => [tree, ...parents].join(' ');
 
 function readLines(repo: Repository): string[] {
   return existsSync(fileOf(repo)) ? readFileSync(fileOf(repo), 'utf8').split('\n') : [];
@@ -27,7 +27,7 @@ export function startNoting(repo: Repository): void {
   writeFileSync(fileOf(repo), lines.slice(-MOST_KEPT).join('\n'));
 }
 
-export function noteAccepted(repo: Repository, commits: readonly Content[]): void {
+export function noteAccepted(repo: Repository, commits: readonly AcceptedCommit[]): void {
   const text = commits.map((commit) => `${lineOf(commit)}\n`).join('');
   try {
     if (existsSync(fileOf(repo))) appendFileSync(fileOf(repo), text);
@@ -36,7 +36,7 @@ export function noteAccepted(repo: Repository, commits: readonly Content[]): voi
   }
 }
 
-export function readAccepted(repo: Repository): (commit: Content) => boolean {
+export function readAccepted(repo: Repository): (commit: AcceptedCommit) => boolean {
   const lines = new Set(readLines(repo));
   return (commit) => lines.has(lineOf(commit));
 }

@@ -1,5 +1,5 @@
 // Replays a history: what the gate would have found, and how the list moved.
-import { countedFeatures, type Feature, isPassing } from '../../features/feature.ts';
+import { countedFeatures, type Feature, identityOf, isPassing } from '../../features/feature.ts';
 import { countLevels, type ProofLevel } from '../../features/proof-record.ts';
 import { type Commit, subjectOf } from '../../git/commits.ts';
 import { replacedFeatures } from '../../rules/finished-list.ts';
@@ -9,7 +9,6 @@ import type { Gate } from '../history/context.ts';
 import { noListError } from '../history/locate.ts';
 import { judge } from '../judge/judge.ts';
 import { emptyVerdict, type Verdict } from '../judge/verdict.ts';
-import { identityOf } from './milestone.ts';
 import { replay } from './replay.ts';
 
 interface Counts {

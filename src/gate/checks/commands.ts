@@ -16,7 +16,7 @@ import type { Verdict } from '../judge/verdict.ts';
 import { isOk } from '../judge/verdict.ts';
 import type { RunPlan, RunRequest } from './plan.ts';
 import { planRuns } from './plan.ts';
-import type { Results } from './run-plan.ts';
+import type { PlanResults } from './run-plan.ts';
 
 /** Returns the verdict with what came of its commands. */
 export async function withCommandsOnTree(
@@ -89,7 +89,12 @@ export function judgeRuns(gate: Gate, rules: readonly RuleName[], runs: Omit<Run
 }
 
 /** This file is on every commit's path, so the runner and proof load only when there is something to run. */
-async function resultsOf(gate: Gate, judged: Judged, plan: RunPlan, request: RunRequest): Promise<Results | undefined> {
+async function resultsOf(
+  gate: Gate,
+  judged: Judged,
+  plan: RunPlan,
+  request: RunRequest,
+): Promise<PlanResults | undefined> {
   try {
     return await (await import('./run-plan.ts')).runPlan(gate, judged, plan, request);
   } catch (error) {

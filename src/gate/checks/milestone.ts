@@ -1,11 +1,6 @@
 // Tells the end of a milestone from other ways of losing features.
 import type { FeatureDiff } from '../../features/diff.ts';
-import { countedFeatures, type Feature, isPassing, titleOf } from '../../features/feature.ts';
-
-/** Tells a feature from one that has its ID in another milestone. */
-export function identityOf(feature: Feature): string {
-  return `${feature.id ?? ''}\0${titleOf(feature)}`;
-}
+import { countedFeatures, type Feature, identityOf, isPassing } from '../../features/feature.ts';
 
 /** True if the change removes features, and only from lists in which every feature passed. */
 function endsMilestone({ before, removed }: FeatureDiff): boolean {

@@ -2,7 +2,7 @@
 
 import type { Feature } from '../../features/feature.ts';
 import { isPassing } from '../../features/feature.ts';
-import type { Claim } from '../../proof/claims.ts';
+import type { ClaimedPass } from '../../proof/claims.ts';
 import { claimsIn } from '../../proof/claims.ts';
 import type { Job } from '../../proof/jobs.ts';
 import { proofJobs, verifyJobs } from '../../proof/jobs.ts';
@@ -39,7 +39,7 @@ export interface RunPlan {
   jobs: Job[];
   lacksCommands: boolean;
   /** The passes and records that the gate must see for itself. */
-  claims: Claim[];
+  claims: ClaimedPass[];
   /** Some passing feature has a record, which the change must leave true. */
   guardsRecords: boolean;
   /** True for the features whose verify command and proof this job checks. */

@@ -1,6 +1,8 @@
 // Judges what a push would add to a remote.
+
+import { branchTips } from '../../git/branches.ts';
 import { findCommit, listCommits } from '../../git/commits.ts';
-import { branchTips, remoteTips, remoteTrunk } from '../../git/revisions.ts';
+import { remoteTips, remoteTrunk } from '../../git/revisions.ts';
 import type { Gate } from '../history/context.ts';
 import { hasGate, someHasGate } from '../intact/presence.ts';
 import type { Verdict } from '../judge/verdict.ts';
@@ -40,5 +42,10 @@ async function predatesGate({ repo }: Gate, { head, known, before }: Range, old:
   const parents = (await listCommits(repo, [head], [...known, ...old])).flatMap((commit) => commit.parents);
   if (await someHasGate(repo, before ? [before, ...parents] : parents)) return false;
   // A gate that lives only in this clone's hooks has no first commit, so nothing comes before it.
-  return old.length > 0 || someHasGate(repo, await branchTips(repo));
+  if (old.length > 0) return true;
+  const newestFirst = await branchTips(repo, '--sort=-committerdate');
+  return someHasGate(
+    repo,
+    newestFirst.map(({ sha }) => sha),
+  );
 }

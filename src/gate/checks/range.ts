@@ -1,8 +1,8 @@
 // Judges each commit of a range, then its net effect. Commands are for the caller to run, once, on the tip.
 
 import type { FeatureDiff } from '../../features/diff.ts';
-import { type Commit, readCommit, subjectOf, treeOf } from '../../git/commits.ts';
-import { diffTrees } from '../../git/diff.ts';
+import { type Commit, readCommit, subjectOf } from '../../git/commits.ts';
+import { diffCommits } from '../../git/diff.ts';
 import { COMMIT_RULES, RANGE_RULES, RULES, type RuleName } from '../../rules/index.ts';
 import { plainChanges } from '../history/changed-paths.ts';
 import type { Gate } from '../history/context.ts';
@@ -14,7 +14,7 @@ import { policyNotes, requirePolicy } from '../judge/invalid-config.ts';
 import { addedWaivers, type JudgeOptions, judge } from '../judge/judge.ts';
 import type { Finding, Verdict } from '../judge/verdict.ts';
 import { WAIVER_FOLDER } from '../policy/manifest.ts';
-import { type Policy, rebasePolicy } from '../policy/policy.ts';
+import { type Policy, rebasePolicy, requiredProof } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { onlyArchives } from './milestone.ts';
 import { extentOf, type Range } from './range-extent.ts';
@@ -113,7 +113,7 @@ export async function judgeRange(gate: Gate, range: Range, options: RangeOptions
   };
   const unjudged = options.netOnly ? [] : commits.filter(({ sha }) => !options.judgedBefore?.has(sha));
   const { features } = net.change;
-  const needsProof = (net.basis.policy.config?.proof?.require ?? 'claimed') !== 'claimed';
+  const needsProof = requiredProof(net.basis.policy) !== 'claimed';
   return {
     verdict,
     basis: net.basis,
@@ -136,11 +136,8 @@ function withNew(found: readonly Finding[], more: readonly Finding[]): Finding[]
 async function waiversAddedBy(gate: Gate, commits: readonly Commit[]): Promise<Waiver[]> {
   const { repo } = gate;
   const plain = commits.filter(({ parents }) => parents.length < 2);
-  const pairs = await Promise.all(
-    plain.map(async ({ parents: [parent], tree }) => [await treeOf(repo, parent), tree] as const),
-  );
   const waivers: Waiver[] = [];
-  for (const diff of await diffTrees(repo, pairs, WAIVER_FOLDER))
+  for (const diff of await diffCommits(repo, plain, WAIVER_FOLDER))
     waivers.push(...(await addedWaivers(gate, { paths: plainChanges(diff) })).valid);
   for (const merge of commits.filter(({ parents }) => parents.length > 1)) {
     if ((await repo.trees.list(merge.tree, WAIVER_FOLDER)).size === 0) continue;

@@ -16,7 +16,7 @@ import type { Judged } from '../judge/findings.ts';
 import { refuses } from '../judge/findings.ts';
 import type { RunPlan, RunRequest } from './plan.ts';
 
-export interface Results {
+export interface PlanResults {
   forward: JobResult[];
   sightings: Sighting[];
   kept: KeptProofs;
@@ -32,7 +32,7 @@ export async function runPlan(
   { verdict, basis, origin }: Judged,
   plan: RunPlan,
   request: RunRequest,
-): Promise<Results> {
+): Promise<PlanResults> {
   const { tree, head } = request;
   const lab = await openLab(gate, basis.policy, unique(verdict.features.map(({ list }) => list)), request);
   const stopsAtFailure = tree !== undefined && refuses(basis, 'commands-green');

@@ -72,7 +72,9 @@ export async function judgeStaged(
   };
   if (half === 'message') return verdict;
   const origin = { transition, features: change.features };
-  const needsNoRun = change.onlyRecords && extent === 'change' && claimsIn(origin).length === 0;
+  // A merge can bring in a record and leave out the work behind it.
+  const mergesRecords = staged.parents.length > 1 && change.features.after.some(({ proof }) => proof);
+  const needsNoRun = change.onlyRecords && extent === 'change' && !mergesRecords && claimsIn(origin).length === 0;
   const recallOnly = commands === 'recall';
   if (recallOnly && needsNoRun) return verdict;
   const excuse = needsNoRun

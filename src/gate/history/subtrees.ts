@@ -1,5 +1,5 @@
 // Recognises a merge that brings another project into a folder, as `git subtree` makes.
-import { type Feature, titleOf } from '../../features/feature.ts';
+import { identityOf } from '../../features/feature.ts';
 import type { Commit } from '../../git/commits.ts';
 import { diffTree, type TreeChange } from '../../git/diff.ts';
 import { folderOf } from '../../support/paths.ts';
@@ -24,9 +24,8 @@ export async function isSubtree(
   for (const { path } of diff) while (!path.startsWith(folder)) folder = outer();
   while (folder !== '' && !(await repo.trees.oidOf(tree, folder + list.path))) folder = outer();
   if (folder === '') return false;
-  const identity = (feature: Feature): string => `${feature.id}\0${titleOf(feature)}`;
-  const known = new Set((await states.featuresIn(ours)).map(identity));
-  return !(await states.featuresIn(side)).some((feature) => known.has(identity(feature)));
+  const known = new Set((await states.featuresIn(ours)).map(identityOf));
+  return !(await states.featuresIn(side)).some((feature) => known.has(identityOf(feature)));
 }
 
 /** Leaves out the commits that only a subtree merge brings in. They are another project's, under its own list. */

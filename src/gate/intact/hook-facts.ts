@@ -39,7 +39,7 @@ export function hookFacts(file: string, text: string): Fact[] {
     if (name && !facts.has(name) && facts.size < MOST_HOOK_LINES) {
       const context = new Set([line, ...disarming, ...blocks, ...(CONTINUES.test(previous) ? [previous] : [])]);
       const allows = (other: string): boolean => (JSON.parse(other) as string[]).every((one) => context.has(one));
-      facts.set(name, { file, name, hook: /\bhook ([\w-]+)/.exec(line)?.[1], value: canonical([...context]), allows });
+      facts.set(name, { file, name, value: canonical([...context]), allows });
     }
     if (DISARMS.test(line)) disarming.push(line);
     for (const _opened of line.matchAll(OPENS_BLOCK)) blocks.push(line);

@@ -1,4 +1,5 @@
 // What a transition does to the feature lists.
+
 import { diffFeatures, type FeatureDiff } from '../../features/diff.ts';
 import { isArchived } from '../../features/discover.ts';
 import { realEvidence } from '../../features/evidence.ts';
@@ -14,6 +15,7 @@ import { featuresOf, type ListVersion } from '../history/list-versions.ts';
 import type { TreeState } from '../history/states.ts';
 import type { Transition } from '../history/transition.ts';
 import type { Policy } from '../policy/policy.ts';
+import { requiredProof } from '../policy/policy.ts';
 import type { Waiver } from '../policy/waivers.ts';
 import { startsFreshList, waiverFor } from '../policy/waivers.ts';
 import { rivalLists, schemaInForce, unreadableLists } from './list-files.ts';
@@ -121,7 +123,7 @@ function unjudged(list: FeatureList, { config }: Policy): FeatureList {
   const features = list.features.map((feature): Feature => {
     if (!isPassing(feature)) return feature;
     const stands =
-      realEvidence(feature.evidence).length > 0 && !isBelow(proofLevel(feature), config?.proof?.require ?? 'claimed');
+      realEvidence(feature.evidence).length > 0 && !isBelow(proofLevel(feature), requiredProof({ config }));
     return { ...feature, proof: undefined, ...(stands ? {} : { state: 'open', evidence: undefined }) };
   });
   return { ...list, features };

@@ -4,6 +4,8 @@ import { nameOf } from '../../support/paths.ts';
 
 export const GATE_FOLDER = '.harness-gate/';
 export const LAUNCHER = `${GATE_FOLDER}run`;
+/** How to start the gate in any clone, however it is installed. */
+export const RUN_GATE = `sh ${LAUNCHER}`;
 export const WAIVER_FOLDER = `${GATE_FOLDER}waivers/`;
 export const WORKFLOW_FOLDER = '.github/workflows/';
 export const WORKFLOW_FILE = `${WORKFLOW_FOLDER}harness-gate.yml`;

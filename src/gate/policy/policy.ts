@@ -76,3 +76,8 @@ export function rebasePolicy(branch: Policy, fork: Policy, base: Policy): Policy
   const config = rebase(branch.config, fork.config, base.config) as Config | undefined;
   return isDeepStrictEqual(config, base.config) ? base : policyOf(config);
 }
+
+/** The least proof that a new pass needs. */
+export function requiredProof({ config }: Pick<Policy, 'config'>): ProofLevel {
+  return config?.proof?.require ?? 'claimed';
+}

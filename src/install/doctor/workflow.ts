@@ -1,7 +1,8 @@
 import type { Gate } from '../../gate/history/context.ts';
 import { gateJobs } from '../../gate/intact/yaml-facts.ts';
 import { gateFileKind, mentionsGate, WORKFLOW_FILE } from '../../gate/policy/manifest.ts';
-import { defaultBranch, sparsePaths } from '../../git/set-up.ts';
+import { defaultBranch } from '../../git/branches.ts';
+import { sparsePaths } from '../../git/set-up.ts';
 import { isObject, type JsonObject } from '../../support/json.ts';
 import { pathMatcher } from '../../support/paths.ts';
 import type { Plan } from '../plan.ts';

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseDocument } from 'yaml';
 import { lefthookFacts, neverSkipped } from '../../gate/intact/lefthook-facts.ts';
 import type { GitHook } from '../../gate/policy/manifest.ts';
+import { RUN_GATE } from '../../gate/policy/manifest.ts';
 import { GateError, messageOf } from '../../support/errors.ts';
 import { isObject } from '../../support/json.ts';
-import { RUN_GATE } from '../launcher.ts';
 import type { Plan } from '../plan.ts';
 
 /** lefthook runs commands in the order of their names, and the gate should see what a formatter staged. */

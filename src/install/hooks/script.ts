@@ -12,7 +12,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { isExecutable } from '../../shift/hook-route.ts';
+import { isExecutable } from '../../support/executable.ts';
 import { repoPath } from '../../support/paths.ts';
 import { EXECUTABLE, type Plan } from '../plan.ts';
 import { shebang } from '../platform.ts';

@@ -1,13 +1,15 @@
 // Turns what the probes wrote into reports.
+
 import { readdirSync, readFileSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isDefined, unique } from '../../support/collections.ts';
+import { pathInside } from '../../support/paths.ts';
 import { isResults, type JournalLine } from './probes/journal-lines.ts';
 import { onceEach, type TestReport, type TestResult } from './report.ts';
-import { type Origin, rerunCommand } from './rerun.ts';
+import { type OuterCommand, rerunCommand } from './rerun.ts';
 
 /** In the order in which the runners started. */
-export function readJournals(folder: string, origin: Origin): TestReport[] {
+export function readJournals(folder: string, origin: OuterCommand): TestReport[] {
   return readdirSync(folder)
     .sort()
     .map((name) => {
@@ -58,7 +60,5 @@ function reportOf(runner: string, lines: readonly JournalLine[], root: string): 
 
 /** A file outside the tree has no name that would be the same on another machine. */
 export function fromRoot(root: string, path: string | null | undefined): string | undefined {
-  const way = path ? relative(root, resolve(root, path)) : '';
-  const parts = way.split(sep);
-  return way === '' || parts[0] === '..' || isAbsolute(way) ? undefined : parts.join('/');
+  return (path && pathInside(root, resolve(root, path))) || undefined;
 }

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { XmlElement } from '@rgrove/parse-xml';
 import { unique } from '../../support/collections.ts';
 import { Sources } from './junit-sources.ts';
-import { type Outcome, onceEach, type TestReport, type TestResult } from './report.ts';
+import { onceEach, type TestOutcome, type TestReport, type TestResult } from './report.ts';
 
 interface Case {
   element: XmlElement;
@@ -67,7 +67,7 @@ function isTest(element: XmlElement): boolean {
   return !isCollection && !NOT_A_TEST.test(name) && !SOURCE_FILE.test(name);
 }
 
-function outcomeOf(element: XmlElement): Outcome {
+function outcomeOf(element: XmlElement): TestOutcome {
   const isExpectedToFail = childrenOf(element, 'properties')
     .flatMap((properties) => childrenOf(properties, 'property'))
     .some(({ attributes }) => attributes.name === 'fail');

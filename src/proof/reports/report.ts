@@ -2,7 +2,7 @@
 
 export type Runner = 'vitest' | 'jest' | 'node:test' | 'playwright' | 'pytest' | 'go test' | 'cargo test' | 'junit';
 
-export type Outcome = 'passed' | 'failed' | 'skipped';
+export type TestOutcome = 'passed' | 'failed' | 'skipped';
 
 export interface TestResult {
   /** From the root of the tree, with slashes. Undefined if the runner does not say. */
@@ -10,7 +10,7 @@ export interface TestResult {
   /** The suites, then the test's own title. They are the same between runs, machines and folders. */
   titles: string[];
   /** A test that is todo, ignored or expected to fail is skipped. A retried or multi-project test appears once. */
-  outcome: Outcome;
+  outcome: TestOutcome;
   /** Where the test is declared, counted from 1, if the runner says so. */
   line?: number;
   /** The file that the runner starts to reach the test, if that is another one, such as its compiled form. */
@@ -30,7 +30,7 @@ export interface TestReport {
   rerun?: string;
 }
 
-const WEIGHT: Record<Outcome, number> = { skipped: 0, passed: 1, failed: 2 };
+const WEIGHT: Record<TestOutcome, number> = { skipped: 0, passed: 1, failed: 2 };
 
 /** One result for each file and title. A failure anywhere counts, and a pass counts for more than a skip. */
 export function onceEach(tests: readonly TestResult[]): TestResult[] {

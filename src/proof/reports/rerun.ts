@@ -2,15 +2,15 @@
 import { delimiter } from 'node:path';
 import { shellWord } from '../../support/text.ts';
 import type { Launch } from './probes/journal-lines.ts';
-import { type Layout, removeProbes } from './probes/layout.ts';
+import { type ProbeFolders, removeProbes } from './probes/layout.ts';
 
 /** The command that led to the runner. */
-export interface Origin {
+export interface OuterCommand {
   root: string;
   run: string;
   /** Without the probes. */
   env: NodeJS.ProcessEnv;
-  layout: Layout;
+  layout: ProbeFolders;
 }
 
 /** What shells, package managers and the gate itself say about one run. */
@@ -22,7 +22,7 @@ const URL_WITH_PASSWORD = /:\/\/[^/@]*:[^/@]*@/;
 const LISTS: Record<string, string> = { PATH: delimiter, PYTHONPATH: delimiter, NODE_OPTIONS: ' ' };
 
 /** Undefined if the runner was given a secret, as by a password manager, which must not be stored. */
-export function rerunCommand(launch: Launch, { root, run, env, layout }: Origin): string | undefined {
+export function rerunCommand(launch: Launch, { root, run, env, layout }: OuterCommand): string | undefined {
   if (process.platform === 'win32') return undefined;
   const given = { ...launch.env };
   removeProbes(given, layout);

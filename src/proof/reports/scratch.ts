@@ -1,13 +1,15 @@
 // The folder from which the probes are loaded, and in which they leave their journals.
-import { accessSync, chmodSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { probes } from '../../../build/probes.js';
+import { isExecutable } from '../../support/executable.ts';
 import { shellWord } from '../../support/text.ts';
-import { type Layout, layoutOf } from './probes/layout.ts';
+import { layoutOf, type ProbeFolders } from './probes/layout.ts';
 import type { TestResult } from './report.ts';
 
-export interface Scratch extends Layout {
+export interface Scratch extends ProbeFolders {
   /** Holds everything else. */
   top: string;
 }
@@ -42,22 +44,13 @@ export function createScratch(root: string, env: NodeJS.ProcessEnv, only: readon
 }
 
 /** Only for programs that exist, so that `command -v` still tells a script the truth. */
-function writeShims(layout: Layout, root: string, path: string): void {
+function writeShims(layout: ProbeFolders, root: string, path: string): void {
   const folders = path.split(delimiter);
-  for (const program of SHIMMED.filter((name) => folders.some((folder) => canRun(resolve(root, folder, name))))) {
+  for (const program of SHIMMED.filter((name) => folders.some((folder) => isExecutable(resolve(root, folder, name))))) {
     const settings = { program, node: process.execPath, ...layout };
     const assignments = Object.entries(settings).map(([name, value]) => `gate_${name}=${shellWord(value)}\n`);
     writeFileSync(join(layout.shims, program), `#!/bin/sh\n${assignments.join('')}${probes['shim.sh']}`, {
       mode: 0o755,
     });
-  }
-}
-
-function canRun(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -11,6 +11,7 @@ export interface Loan {
   isProject?: boolean;
 }
 
+/** As `pathInside`, for paths that are normalised already. It runs for every dependency folder. */
 export function isWithin(folder: string, path: string): boolean {
   return path.startsWith(folder) && (path === folder || path[folder.length] === sep || folder.endsWith(sep));
 }

@@ -12,6 +12,8 @@ export interface Trace {
   facts: Fact[];
   /** Every task that is reached, by a key that is the same in any tree. */
   tasks: Map<string, Task>;
+  /** The shell text of the commands, and of every script and recipe line that they reach. */
+  texts: string[];
 }
 
 export type Tracer = (tree: string, commands: readonly string[], alsoReached?: readonly Task[]) => Promise<Trace>;
@@ -27,7 +29,9 @@ export function tracer(repo: Repository, latestTree: string, prepared: readonly 
       for (const task of found)
         tasks.set([task.kind, task.folder, task.file, task.name, task.takesArguments].join('\0'), task);
     };
+    const texts: string[] = [];
     const follow = async (command: Command): Promise<void> => {
+      texts.push(command.text);
       for (const call of callsIn(command))
         for (const reader of Object.values(readers)) reach(await reader.tasksOf(call));
     };
@@ -42,7 +46,7 @@ export function tracer(repo: Repository, latestTree: string, prepared: readonly 
       reach(definition.tasks);
       for (const command of definition.commands) await follow(command);
     }
-    return { facts: [...groupBy(facts, keyOfFact).values()].map(strictest), tasks };
+    return { facts: [...groupBy(facts, keyOfFact).values()].map(strictest), tasks, texts };
   };
 }
 

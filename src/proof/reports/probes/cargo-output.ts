@@ -1,12 +1,12 @@
 // Reads what `cargo test` prints. On stable Rust, that is the only report there is.
 import { stripVTControlCharacters } from 'node:util';
-import type { Outcome } from '../report.ts';
+import type { TestOutcome } from '../report.ts';
 
 export interface CargoResult {
   /** The path of the test binary. Undefined for documentation tests. */
   binary: string | undefined;
   name: string;
-  outcome: Outcome;
+  outcome: TestOutcome;
 }
 
 /** What a line turned out to be. cargo prints the first two kinds, and a test binary the others. */

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Outcome } from '../report.ts';
+import type { TestOutcome } from '../report.ts';
 import { type GoTest, isOn, parseGoTest } from './go-command.ts';
 import { type GoEvent, GoOutput } from './go-output.ts';
 import { launchOf, leaveIfNested, startJournal, wantedTests, write } from './journal.ts';
@@ -10,11 +10,11 @@ import type { Results, Test } from './journal-lines.ts';
 import { runByLine, runUntouched } from './tool.ts';
 
 /** The outcome of each test by its name, and the package's own under ''. Undefined while it runs. */
-type Outcomes = Map<string, Outcome | undefined>;
+type Outcomes = Map<string, TestOutcome | undefined>;
 
 /** With these, go runs no tests, or prints more than tests. */
 const LEFT_UNTOUCHED = ['c', 'n', 'h', 'help', 'list', 'bench', 'fuzz'];
-const OUTCOMES: Record<string, Outcome> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
+const OUTCOMES: Record<string, TestOutcome> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
 /** What go calls the package of files that are named on the command line. */
 const NAMED_FILES = 'command-line-arguments';
 

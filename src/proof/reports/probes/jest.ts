@@ -1,7 +1,7 @@
 // jest. Its results hide `test.failing`, and blame each test for a `beforeAll` that threw, so the probe listens to
 // jest-circus in each worker. The config stays as it is, as a change to it would empty jest's transform cache.
 import { readFileSync } from 'node:fs';
-import type { Outcome } from '../report.ts';
+import type { TestOutcome } from '../report.ts';
 import { fileFilter, hideProbes, leaveIfNested, startJournal, wantedTests, write } from './journal.ts';
 import { isResults, type JournalLine, type Results } from './journal-lines.ts';
 import { JOURNAL_VARIABLE } from './layout.ts';
@@ -139,7 +139,7 @@ function listen(environment: Environment, file: string): () => Results {
   return () => ({ tests: root ? testsIn(root, []) : [], unloaded: !root || notSetUp.size > 0 ? [file] : [] });
 }
 
-function outcomeOf({ status, failing, errors }: Entry): Outcome {
+function outcomeOf({ status, failing, errors }: Entry): TestOutcome {
   if (failing || status !== 'done') return 'skipped';
   return errors?.length ? 'failed' : 'passed';
 }

@@ -1,7 +1,7 @@
 // Where things lie in the scratch folder, and how an environment points to them. The gate and the probes share this.
 import { delimiter, join } from 'node:path';
 
-export interface Layout {
+export interface ProbeFolders {
   folder: string;
   /** Goes on PATH. */
   shims: string;
@@ -17,7 +17,7 @@ export interface Layout {
 /** Tells a runner's workers which journal is theirs. */
 export const JOURNAL_VARIABLE = 'HARNESS_GATE_JOURNAL';
 
-export function layoutOf(folder: string): Layout {
+export function layoutOf(folder: string): ProbeFolders {
   const preload = join(folder, 'preload.cjs');
   return {
     folder,
@@ -30,7 +30,7 @@ export function layoutOf(folder: string): Layout {
 }
 
 /** Each variable, what the probes put at its start, and what separates that from the rest. */
-function additions(env: NodeJS.ProcessEnv, layout: Layout): [string, string, string][] {
+function additions(env: NodeJS.ProcessEnv, layout: ProbeFolders): [string, string, string][] {
   return [
     ['NODE_OPTIONS', layout.preload, ' '],
     ['PYTHONPATH', layout.python, delimiter],
@@ -39,7 +39,7 @@ function additions(env: NodeJS.ProcessEnv, layout: Layout): [string, string, str
   ];
 }
 
-export function withProbes(env: NodeJS.ProcessEnv, layout: Layout): NodeJS.ProcessEnv {
+export function withProbes(env: NodeJS.ProcessEnv, layout: ProbeFolders): NodeJS.ProcessEnv {
   const added = additions(env, layout).map(([name, ours, separator]) => [
     name,
     env[name] ? ours + separator + env[name] : ours,
@@ -48,7 +48,7 @@ export function withProbes(env: NodeJS.ProcessEnv, layout: Layout): NodeJS.Proce
 }
 
 /** Changes `env` itself, as it is the environment of a running process. */
-export function removeProbes(env: NodeJS.ProcessEnv, layout: Layout): void {
+export function removeProbes(env: NodeJS.ProcessEnv, layout: ProbeFolders): void {
   for (const [name, ours, separator] of additions(env, layout)) {
     const value = env[name];
     if (value === ours) delete env[name];

@@ -1,6 +1,6 @@
 // Playwright. It takes one more reporter from the environment, beside the user's. This file is that reporter too.
 import { join } from 'node:path';
-import type { Outcome } from '../report.ts';
+import type { TestOutcome } from '../report.ts';
 import { fileFilter, hideProbes, leaveIfNested, startJournal, wantedTests, write } from './journal.ts';
 import type { Results, Test } from './journal-lines.ts';
 import { JOURNAL_VARIABLE } from './layout.ts';
@@ -117,7 +117,7 @@ function fileOf(suite: Suite | undefined): string | undefined {
 }
 
 /** Undefined if the test did not get to run, as after a failure in `beforeAll` or in a project that it depends on. */
-function outcomeOf({ expectedStatus, results }: TestCase): Outcome | undefined {
+function outcomeOf({ expectedStatus, results }: TestCase): TestOutcome | undefined {
   if (expectedStatus !== 'passed') return 'skipped';
   const last = results.at(-1);
   if (!last || last.status === 'skipped' || last.status === 'interrupted' || last.steps.some(isFailedSetUp))

@@ -2,7 +2,7 @@
 import Module from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Outcome } from '../report.ts';
+import type { TestOutcome } from '../report.ts';
 import { fileFilter, hideProbes, launchOf, leaveIfNested, startJournal, wantedTests, write } from './journal.ts';
 import type { Launch, Results } from './journal-lines.ts';
 import { HAND_OVER, withHandOver } from './vitest-hooks.ts';
@@ -115,7 +115,7 @@ function resultsOf(vitest: Vitest): Results {
 }
 
 /** Undefined if the test should have run, and has no result. */
-function outcomeOf({ mode, fails, result }: Task): Outcome | undefined {
+function outcomeOf({ mode, fails, result }: Task): TestOutcome | undefined {
   if (fails || [mode, result?.state].some((word) => word === 'skip' || word === 'todo')) return 'skipped';
   return result?.state === 'pass' ? 'passed' : result?.state === 'fail' ? 'failed' : undefined;
 }
