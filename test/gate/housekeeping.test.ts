@@ -23,3 +23,8 @@ test('source that is named like them does', () => {
   const paths = ['src/version.ts', 'src/history.js', 'src/changes/list.py', 'conversion.py', 'src/changeset/a.js'];
   expect(paths.filter(isHousekeeping)).toEqual([]);
 });
+
+test('an exclusion also narrows a plain folder name', async () => {
+  const isChosen = await housekeepingMatcher({ ...DEFAULT_POLICY, config: { housekeeping: ['docs', '!docs/app/**'] } });
+  expect(['docs/guide.js', 'docs/app/main.js'].filter(isChosen)).toEqual(['docs/guide.js']);
+});
