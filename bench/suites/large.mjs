@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sentence } from '../history.mjs';
 import { race, run } from '../measure.mjs';
@@ -14,20 +14,9 @@ export default async function () {
     'Commit in a repository of 100,000 files': { files: tree(100_000) },
     'Commit with a 2.5 MB list of 932 features': { count: 932, steps: 48 },
     'Commit with a 1 MB handoff': { files: { 'progress.md': log } },
-    'Commit that runs `true` in a snapshot of 2,000 files and 10,000 dependency files': {
-      files: tree(2000),
-      commands: { check: 'true' },
-    },
   };
   for (const [index, [name, options]] of Object.entries(cases).entries()) {
     const gated = await committer(`large${index}`, gateHooks, options);
-    if (options.commands) {
-      writeFileSync(join(gated.folder, 'untracked.js'), '');
-      for (let file = 0; file < 10_000; file++) {
-        mkdirSync(join(gated.folder, 'node_modules', `package${file % 500}`), { recursive: true });
-        writeFileSync(join(gated.folder, 'node_modules', `package${file % 500}`, `${file}.js`), '');
-      }
-    }
     const result = race(7, { gated, bare: await committer(`bare${index}`, () => {}, options) });
     row(name, ms(result.gated), `without hooks ${ms(result.bare)}`, `+${ms(result.gated - result.bare)}`);
   }

@@ -46,9 +46,7 @@ describe('a case', () => {
     const { root } = workspace({ 'test/a.js': '' }, null);
     const text = `<testsuites><testsuite name="${root}/test/a.js"><testsuite name="outer">
       <testcase name="F-1" classname="outer" file="${root}/test/a.js" line="3"/></testsuite></testsuite></testsuites>`;
-    expect((await readJunit(text, root)).tests).toMatchObject([
-      { file: 'test/a.js', titles: ['outer', 'F-1'], line: 3 },
-    ]);
+    expect((await readJunit(text, root)).tests).toMatchObject([{ file: 'test/a.js', titles: ['outer', 'F-1'] }]);
   });
 
   test.each([

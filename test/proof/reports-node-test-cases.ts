@@ -13,7 +13,7 @@ const TWO_FILES = {
 export function describeNodeTest(node) {
   describe('node:test', () => {
     test('tells tests from suites, files and tests that count for nothing', async () => {
-      const { outcomes, unloaded, states, tests } = await workspace({
+      const { outcomes, unloaded, states } = await workspace({
         'test/all.test.mjs': file(`describe('outer', () => {
           describe('inner', () => it('says "é" <b>', () => {}));
           it('fails', () => assert.equal(1, 2));
@@ -47,7 +47,6 @@ export function describeNodeTest(node) {
       });
       expect(unloaded).toEqual(['broken', 'exits', 'set-up', 'top-set-up'].map((name) => `test/${name}.test.mjs`));
       expect(states).toEqual(['node:test']);
-      expect(tests.find(({ titles }) => titles[1] === 'fails').line).toBe(5);
     });
 
     test.each([

@@ -47,9 +47,8 @@ test('reports unit, integration and doc tests with their files, and is not seen'
     'cd app && cargo t --no-fail-fast -- --format terse',
     'cargo --color always test --no-fail-fast 2>/dev/null',
   ]) {
-    const { outcomes, states, unloaded, tests } = await folder.collectUnseen(run, withoutThreadIds);
+    const { outcomes, states, unloaded } = await folder.collectUnseen(run, withoutThreadIds);
     expect([outcomes, states, unloaded]).toEqual([ALL, ['cargo test'], []]);
-    expect(tests.find(({ titles }) => titles[0] === 'f_2').line).toBe(2);
   }
   const { outcomes, output } = await folder.collectUnseen('cargo test --lib -- --nocapture', withoutThreadIds);
   expect(Object.values(outcomes), output).toEqual(['passed', 'passed', 'skipped', 'passed']);

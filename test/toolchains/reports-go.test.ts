@@ -25,7 +25,7 @@ func TestHollow(t *testing.T) { t.Run("skipped", func(t *testing.T) { t.Skip() }
 };
 
 test('tells tests from packages and from tests that count for nothing', async () => {
-  const { outcomes, unloaded, states, tests } = await project({
+  const { outcomes, unloaded, states } = await project({
     ...FILES,
     'broken/broken_test.go': file('broken', 'func TestBroken(t *testing.T) { Missing() }'),
     'setup/setup_test.go': file('setup', 'func TestMain(m *testing.M) { os.Exit(1) }', '"os"'),
@@ -43,7 +43,6 @@ test('tells tests from packages and from tests that count for nothing', async ()
     'b/b_test.go > TestF2 > one': 'passed',
   });
   expect([unloaded, states]).toEqual([['broken/broken_test.go', 'setup/setup_test.go'], ['go test']]);
-  expect(tests.find(({ titles }) => titles[0] === 'TestTable').line).toBe(4);
 });
 
 test.each([

@@ -8,7 +8,7 @@ const project = (files, config = {}) =>
 const PASSES = { 'a.spec.js': file(`test('F-1 a', () => {});`) };
 
 test('tells tests from files and from tests that count for nothing, once for all projects', async () => {
-  const { outcomes, unloaded, states, tests } = await project(
+  const { outcomes, unloaded, states } = await project(
     {
       'e2e/all.spec.js': file(`test.describe('outer', () => {
           test('fails in one project', ({}, info) => expect(info.project.name).toBe('one'));
@@ -42,7 +42,7 @@ test('tells tests from files and from tests that count for nothing, once for all
     'e2e/all.spec.js > outer > retried': 'passed',
     'e2e/all.spec.js > starts a runner': 'passed',
   });
-  expect([unloaded, states, tests[0].line]).toEqual([['e2e/set-up.spec.js'], ['playwright'], 3]);
+  expect([unloaded, states]).toEqual([['e2e/set-up.spec.js'], ['playwright']]);
 });
 
 test('reports a test in a browser', async () => {

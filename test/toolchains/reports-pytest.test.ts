@@ -9,7 +9,7 @@ const TWO_FILES = {
 };
 
 test('tells tests from files and from tests that count for nothing', async () => {
-  const { outcomes, unloaded, states, tests } = await project({
+  const { outcomes, unloaded, states } = await project({
     'tests/test_all.py': `import pytest, unittest
 class TestOuter:
     @pytest.mark.parametrize("text", ["a::b"])
@@ -53,7 +53,6 @@ def test_second(shared): pass
     'tests/test_all.py > Old > test_subtests': 'failed',
   });
   expect([unloaded, states]).toEqual([['tests/test_broken.py', 'tests/test_set_up.py'], ['pytest']]);
-  expect(tests.find(({ titles }) => titles[0] === 'test_fails').line).toBe(5);
 });
 
 test.each([

@@ -80,6 +80,12 @@ describe('an editable Python install', () => {
       { active: true, onPath: true },
     ],
     ['that is only on PATH', 'pump', () => join(tempFolder(), 'env'), { onPath: true }],
+    [
+      'that is only on PATH, under a command that replaces PYTHONPATH',
+      'PYTHONPATH=tests python -c "import pump; pump.main()"',
+      () => join(tempFolder(), 'env'),
+      { onPath: true },
+    ],
   ])('%s imports from the snapshot', (_, check, place, { active, onPath }) => {
     const repo = withCommands({ check }, { files });
     const folder = place().replace(/^\./, `${repo.root}/.`);

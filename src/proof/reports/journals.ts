@@ -38,14 +38,13 @@ function reportOf(runner: string, lines: readonly JournalLine[], root: string): 
   const results = lines.filter(isResults);
   const tests = results
     .flatMap((result) => result.tests)
-    .map(({ titles, outcome, line, ...paths }): TestResult => {
+    .map(({ titles, outcome, ...paths }): TestResult => {
       const [file, entry] = [fromRoot(root, paths.file), fromRoot(root, paths.entry)];
       return {
         file,
         // A table of cases can put the path of a fixture in a title.
         titles: titles.map((title) => title.replaceAll(root, '.')),
         outcome,
-        ...(line && { line }),
         ...(isDefined(entry) && entry !== file && { entry }),
         runner,
       };

@@ -32,9 +32,7 @@ export async function readJunit(text: string, root: string, path = ''): Promise<
   // The totals in a header can be wrong, so only the cases are counted.
   for (const found of casesIn(top, [])) {
     const [file, outcome] = [fileOf(found, sources), outcomeOf(found.element)];
-    const line = Number(found.element.attributes.line);
-    if (isTest(found.element))
-      tests.push({ file, titles: titlesOf(found), outcome, ...(line > 0 && { line }), runner });
+    if (isTest(found.element)) tests.push({ file, titles: titlesOf(found), outcome, runner });
     else if (outcome === 'failed') unloaded.push(file);
   }
   return { runner, complete: true, tests: onceEach(tests), unloaded: unique(unloaded) };

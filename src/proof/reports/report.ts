@@ -11,8 +11,6 @@ export interface TestResult {
   titles: string[];
   /** A test that is todo, ignored or expected to fail is skipped. A retried or multi-project test appears once. */
   outcome: TestOutcome;
-  /** Where the test is declared, counted from 1, if the runner says so. */
-  line?: number;
   /** The file that the runner starts to reach the test, if that is another one, such as its compiled form. */
   entry?: string;
   runner: string;

@@ -2,10 +2,9 @@
 
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { probes } from '../../../build/probes.js';
-import { isExecutable } from '../../support/executable.ts';
-import { shellWord } from '../../support/text.ts';
+import { PYTHON_STARTERS, writeShims } from '../../support/shims.ts';
 import { layoutOf, type ProbeFolders } from './probes/layout.ts';
 import type { TestResult } from './report.ts';
 
@@ -18,7 +17,7 @@ export interface Scratch extends ProbeFolders {
 const SHIMMED = [
   ['go', 'cargo'],
   ['node'],
-  ['python', 'python3', 'pytest', 'coverage', 'uv', 'poetry', 'pipenv', 'pdm', 'hatch'],
+  PYTHON_STARTERS,
   ['docker', 'docker-compose', 'podman', 'podman-compose'],
 ].flat();
 
@@ -28,7 +27,7 @@ export function createScratch(root: string, env: NodeJS.ProcessEnv, only: readon
   chmodSync(top, 0o755);
   // Coverage tools and compilers leave alone what lies in node_modules.
   const layout = layoutOf(join(top, 'node_modules', 'harness-gate'));
-  for (const folder of [layout.shims, layout.python]) mkdirSync(folder, { recursive: true });
+  mkdirSync(layout.python, { recursive: true });
   // A journal holds its runner's environment.
   mkdirSync(layout.journals, { mode: 0o700 });
   for (const [name, text] of Object.entries(probes)) {
@@ -39,18 +38,7 @@ export function createScratch(root: string, env: NodeJS.ProcessEnv, only: readon
     const wanted = only.map((test) => ({ ...test, file: absolute(test.file), entry: absolute(test.entry) }));
     writeFileSync(layout.only, JSON.stringify(wanted));
   }
-  if (process.platform !== 'win32') writeShims(layout, root, env.PATH ?? '');
+  const settings = { node: process.execPath, ...layout };
+  writeShims({ folder: layout.shims, programs: SHIMMED, settings, script: probes['shim.sh'] ?? '' }, root, env);
   return { ...layout, top };
-}
-
-/** Only for programs that exist, so that `command -v` still tells a script the truth. */
-function writeShims(layout: ProbeFolders, root: string, path: string): void {
-  const folders = path.split(delimiter);
-  for (const program of SHIMMED.filter((name) => folders.some((folder) => isExecutable(resolve(root, folder, name))))) {
-    const settings = { program, node: process.execPath, ...layout };
-    const assignments = Object.entries(settings).map(([name, value]) => `gate_${name}=${shellWord(value)}\n`);
-    writeFileSync(join(layout.shims, program), `#!/bin/sh\n${assignments.join('')}${probes['shim.sh']}`, {
-      mode: 0o755,
-    });
-  }
 }

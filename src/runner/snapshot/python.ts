@@ -1,8 +1,10 @@
 // Makes Python import the project from the snapshot. An editable install names the work tree by its absolute path.
 // In an environment that the snapshot has copied, that path has been rewritten. This file sees to the others.
+
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { PYTHON_STARTERS, writeShims } from '../../support/shims.ts';
 import { withPathFirst } from '../environment.ts';
 import { isVirtualEnv } from '../installs.ts';
 import type { Layout } from './layout.ts';
@@ -60,6 +62,20 @@ if _hidden is not None:
     _hidden.loader.exec_module(module_from_spec(_hidden))
 `;
 
+/** Puts that module back on a PYTHONPATH that a script has replaced. It leaves PATH, so as not to find itself. */
+const SHIM = `
+case :$PYTHONPATH: in
+*:"$gate_module":*) ;;
+*) export PYTHONPATH="$gate_module\${PYTHONPATH:+:$PYTHONPATH}" ;;
+esac
+while :; do
+  case $PATH in
+  *"$gate_shims":*) PATH=\${PATH%%"$gate_shims":*}\${PATH#*"$gate_shims":} ;;
+  *) exec "$gate_program" "$@" ;;
+  esac
+done
+`;
+
 export function isPythonProjectFile(name: string): boolean {
   return PROJECT_FILE.test(name);
 }
@@ -81,5 +97,12 @@ export function withImportsRedirected(env: NodeJS.ProcessEnv, layout: Layout, fo
   mkdirSync(folder, { recursive: true });
   const moves = layout.workTrees.map(({ from, to }) => [from, to]);
   writeFileSync(join(folder, 'sitecustomize.py'), `MOVES = ${JSON.stringify(moves)}\n${SITE_CUSTOMIZE}`);
-  return withPathFirst(env, 'PYTHONPATH', [folder]);
+  const shims = join(folder, 'shims');
+  rmSync(shims, { recursive: true, force: true });
+  writeShims(
+    { folder: shims, programs: PYTHON_STARTERS, settings: { shims, module: folder }, script: SHIM },
+    layout.project.to,
+    env,
+  );
+  return withPathFirst(withPathFirst(env, 'PYTHONPATH', [folder]), 'PATH', [shims]);
 }

@@ -4,17 +4,13 @@ import { dirname, resolve } from 'node:path';
 import type { CargoResult } from './cargo-output.ts';
 import type { Test } from './journal-lines.ts';
 
-interface Declaration {
-  file: string;
-  line: number;
-}
-
 interface Crate {
   root: string | undefined;
-  functions: Map<string, Declaration[]>;
+  /** For each function's name, the files that declare one. */
+  functions: Map<string, string[]>;
 }
 
-const DOC_TEST = /^(.+?) - (.*?) ?\(line (\d+)\)$/;
+const DOC_TEST = /^(.+?) - (.*?) ?\(line \d+\)$/;
 export const DOC_TITLE = 'doc test';
 
 export class CargoFiles {
@@ -27,15 +23,15 @@ export class CargoFiles {
   }
 
   test({ binary, name, outcome }: CargoResult): Test {
-    const [, path, item, line] = DOC_TEST.exec(name) ?? [];
+    const [, path, item] = DOC_TEST.exec(name) ?? [];
     // The line is no part of the title, as it changes with any edit above it.
-    if (path) return { file: this.#find(path), titles: [DOC_TITLE, item || path], outcome, line: Number(line) };
+    if (path) return { file: this.#find(path), titles: [DOC_TITLE, item || path], outcome };
     const titles = name.split('::');
     const { root, functions } = this.crate(binary);
     // A macro may add cases below a function, so the innermost title that is a function counts.
     const candidates = titles.map((title) => functions.get(title)).findLast(Boolean) ?? [];
-    const [best] = candidates.toSorted((a, b) => closeness(b.file, root, titles) - closeness(a.file, root, titles));
-    return { file: best?.file ?? root, titles, outcome, line: best?.line };
+    const [best] = candidates.toSorted((a, b) => closeness(b, root, titles) - closeness(a, root, titles));
+    return { file: best ?? root, titles, outcome };
   }
 
   /** Beside each binary, rustc lists the files that it was made from, with the crate's root first. */
@@ -46,16 +42,13 @@ export class CargoFiles {
     const files = [...list.matchAll(/^(.+\.rs):$/gm)].flatMap(
       ([, path = '']) => this.#find(path.replaceAll('\\ ', ' ')) ?? [],
     );
-    const functions = new Map<string, Declaration[]>();
+    const functions = new Map<string, string[]>();
     for (const file of files) {
-      const lines = readFileSync(file, 'utf8').split('\n');
-      for (const [index, text] of lines.entries()) {
-        for (const [, name = ''] of text.matchAll(/\bfn\s+([^\s(<]+)/g)) {
-          const declarations = functions.get(name) ?? [];
-          functions.set(name, declarations);
-          // A test often has the name of the function that it tests, and comes after it.
-          declarations.unshift({ file, line: index + 1 });
-        }
+      for (const [, name = ''] of readFileSync(file, 'utf8').matchAll(/\bfn[ \t]+([^\s(<]+)/g)) {
+        const declaring = functions.get(name) ?? [];
+        functions.set(name, declaring);
+        // A test often has the name of the function that it tests, and comes after it.
+        declaring.unshift(file);
       }
     }
     const crate = { root: files[0], functions };

@@ -125,21 +125,18 @@ function resultsOf(outcomes: Outcomes, folder: string | undefined, depth: number
       const parent = titles.slice(0, length).join('/');
       hasRunBelow.set(parent, hasRunBelow.get(parent) || outcome !== 'skipped');
     }
-    const { file, line } = declared.get(titles[0] ?? '') ?? {};
-    tests.push({ file, titles, outcome, line });
+    tests.push({ file: declared.get(titles[0] ?? ''), titles, outcome });
   }
   const hasFailedTest = tests.some((test) => test.outcome === 'failed');
   const isBroken = [...outcomes.values()].includes(undefined) || (outcomes.get('') === 'failed' && !hasFailedTest);
   return { tests: tests.reverse(), unloaded: !isBroken ? [] : files.length > 0 ? files : [null] };
 }
 
-function declarationsIn(files: readonly string[]): Map<string, { file: string; line: number }> {
-  const declared = new Map<string, { file: string; line: number }>();
+function declarationsIn(files: readonly string[]): Map<string, string> {
+  const declared = new Map<string, string>();
   for (const file of files) {
-    for (const [index, text] of readFileSync(file, 'utf8').split('\n').entries()) {
-      const [, name] = /^func\s+((?:Test|Example|Fuzz)[^\s(]*)/.exec(text) ?? [];
-      if (name) declared.set(name, { file, line: index + 1 });
-    }
+    for (const [, name = ''] of readFileSync(file, 'utf8').matchAll(/^func\s+((?:Test|Example|Fuzz)[^\s(]*)/gm))
+      declared.set(name, file);
   }
   return declared;
 }

@@ -140,13 +140,10 @@ class Probe:
     def pytest_runtest_makereport(self, item, call):
         report = (yield).get_result()
         nodes = item.listchain()
-        path, line, _ = item.location
-        is_declared_here = line is not None and os.path.realpath(os.path.join(self.root, path)) == file_of(item)
         # pytest-xdist carries a report's plain attributes to its main process.
         report.harness_gate = {
             "file": file_of(item),
             "titles": [node.name for node in nodes if isinstance(node, (pytest.Class, pytest.Item))],
-            "line": line + 1 if is_declared_here else None,
             "unloaded": bool(call.excinfo) and any(call.excinfo.value is one for one in self.shared_fixture_errors),
             "inert": report.failed and not call.excinfo and item.get_closest_marker("xfail") is not None,
         }
@@ -170,7 +167,7 @@ class Probe:
             return
         # Subtests report under their test's name. One that failed outweighs the rest.
         if self.tests.get(report.nodeid, {}).get("outcome") != "failed":
-            self.tests[report.nodeid] = {"outcome": outcome, **{key: facts[key] for key in ("file", "titles", "line")}}
+            self.tests[report.nodeid] = {"outcome": outcome, **{key: facts[key] for key in ("file", "titles")}}
 
     def pytest_keyboard_interrupt(self, excinfo):
         # pytest also interrupts itself, after errors in collection or too many failures.

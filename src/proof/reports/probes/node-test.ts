@@ -11,7 +11,6 @@ interface Finished {
   name: string;
   nesting: number;
   file?: string;
-  line?: number;
   skip?: unknown;
   todo?: unknown;
   expectFailure?: unknown;
@@ -64,13 +63,6 @@ function observe(journal: string, entry: string | undefined): void {
   // A test is reported after its subtests. They wait here, by their depth, to be given its title.
   const waiting: Test[][] = [];
   let unfinished = 0;
-  // A loader may have compiled the file, and without source maps Node counts the lines of what it made.
-  const flags = [
-    ...process.execArgv.filter((flag) => !flag.includes(import.meta.dirname)),
-    process.env.NODE_OPTIONS,
-  ].join(' ');
-  const hasTrueLines =
-    flags.includes('--enable-source-maps') || !/(?:^| )(?:-r|--require|--import|--[\w-]*loader)\b/.test(flags);
 
   function finish(test: Finished): void {
     const subtests = waiting.splice(test.nesting + 1).flat();
@@ -88,14 +80,7 @@ function observe(journal: string, entry: string | undefined): void {
     const outcome = isInert ? 'skipped' : error ? 'failed' : isHollow ? 'skipped' : 'passed';
     const siblings = waiting[test.nesting] ?? [];
     waiting[test.nesting] = siblings;
-    if (isTest)
-      siblings.push({
-        file,
-        entry,
-        titles: [test.name],
-        outcome,
-        line: hasTrueLines && file === declared ? test.line : undefined,
-      });
+    if (isTest) siblings.push({ file, entry, titles: [test.name], outcome });
     for (const subtest of subtests) {
       siblings.push({ ...subtest, titles: [test.name, ...subtest.titles], ...(isInert && { outcome }) });
     }

@@ -28,7 +28,7 @@ interface Suite {
 
 interface TestCase {
   parent: Suite;
-  location: { file: string; line: number };
+  location: { file: string };
   expectedStatus: string;
   results: { status: string; steps: Step[] }[];
   titlePath(): string[];
@@ -102,9 +102,8 @@ export default class Reporter {
     for (const test of this.#tests) {
       const file = fileOf(test.parent) ?? test.location.file;
       const outcome = outcomeOf(test);
-      const line = file === test.location.file ? test.location.line : undefined;
       // A title path starts with the root, the project and the file.
-      if (outcome) this.#results.tests.push({ file, titles: test.titlePath().slice(3).filter(Boolean), outcome, line });
+      if (outcome) this.#results.tests.push({ file, titles: test.titlePath().slice(3).filter(Boolean), outcome });
       else this.#results.unloaded.push(file);
     }
     write(this.#journal, this.#results);

@@ -12,7 +12,6 @@ interface Task {
   mode: string;
   fails?: boolean;
   tasks?: Task[];
-  location?: { line: number };
   result?: { state: string; errors?: unknown[] };
 }
 
@@ -108,7 +107,7 @@ function resultsOf(vitest: Vitest): Results {
     const outcome = outcomeOf(task);
     if (!outcome) results.unloaded.push(file);
     // After a `beforeAll` that threw, vitest marks the tests as skipped, though nobody chose to skip them.
-    else if (isSetUp || outcome !== 'skipped') results.tests.push({ file, titles, outcome, line: task.location?.line });
+    else if (isSetUp || outcome !== 'skipped') results.tests.push({ file, titles, outcome });
   }
   for (const file of vitest.state.getFiles()) visit(file, file.filepath, [], true);
   return results;
