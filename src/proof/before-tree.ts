@@ -51,7 +51,10 @@ export async function beforeTree(lab: Lab, tree: string, { base, commands, tests
   });
   // The work of a set-up feature, such as a CI workflow, is all in files that otherwise stay.
   const isSetUp = base !== undefined && !differing.some(isSource);
-  const changed = differing.filter(isSetUp ? await setUpMatcher(lab.policy, lab.isRecord, commands) : isSource);
+  // Which work delivered a feature that was built earlier is not known, so a plain command loses the settings too.
+  const takesSettings = isSetUp || (base === undefined && tests.length === 0);
+  const isSetting = takesSettings ? await setUpMatcher(lab.policy, lab.isRecord, commands) : undefined;
+  const changed = differing.filter((path) => isSource(path) || isSetting?.(path));
   const reverted = changed.filter((path) => !isCheckScript(path));
   const replacements = new Map<string, Replacement>(reverted.map((path) => [path, then.get(path)]));
   if (tests.length > 0 && reverted.length > 0) {

@@ -29,12 +29,19 @@ export async function ownTests(
   const byName = testsByFeature(site.features, ran);
   const named = byName.get(feature);
   const none = new Set<TestResult>();
-  if (named || !work)
-    return { by: named ? 'name' : 'verify', tests: named ?? (feature.verify ? ran : []), borrowed: none };
+  if (named) return { by: 'name', tests: named, borrowed: none };
 
   const others = site.features.filter((other) => other !== feature);
-  const recorded = others.filter(isPassing).flatMap(recordedTests).flatMap(resultFinder(ran));
+  const recordedBy = (some: readonly Feature[]): TestResult[] =>
+    some.filter(isPassing).flatMap(recordedTests).flatMap(resultFinder(ran));
   const namedBy = (some: readonly Feature[]): TestResult[] => some.flatMap((other) => byName.get(other) ?? []);
+  if (!work) {
+    // With no source every test fails, so a command that also runs other features' tests singles out none for this one.
+    // Features that were built earlier may share their tests, as none has a better right to them.
+    const isMixed = [...recordedBy(others.filter(({ proof }) => !proof?.builtEarlier)), ...namedBy(others)].length > 0;
+    return { by: 'verify', tests: feature.verify ? ran : [], borrowed: isMixed ? new Set(ran) : none };
+  }
+  const recorded = recordedBy(others);
   if (feature.verify) return { by: 'verify', tests: ran, borrowed: new Set([...recorded, ...namedBy(others)]) };
 
   // For a feature that passed long ago, today's change is its work only where it renames a recorded test.

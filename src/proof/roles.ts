@@ -69,7 +69,9 @@ export function checkScriptMatcher(commands: readonly string[]): PathTest {
 
 function namedBy(commands: readonly string[]): PathTest {
   const words = commands.flatMap((command) => command.split(/[\s;&|()<>"'=]+/).filter(Boolean)).map(repoPath);
-  return (path) => words.some((word) => path === word || path.endsWith(`/${word}`));
+  // A command may run in any folder, so only the end of a path is compared.
+  const endings = words.map((word) => word.replace(/^(?:\.\.\/)+/, ''));
+  return (path) => endings.some((ending) => path === ending || path.endsWith(`/${ending}`));
 }
 
 /** The settings of tools. A file that a command needs to start at all counts only where the command asks about it. */

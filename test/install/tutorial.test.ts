@@ -26,7 +26,7 @@ test(
   'the tutorial ends in a proven feature, and prints what it and the README quote',
   () => {
     const folder = tempFolder();
-    copyFileSync(packedTarball(), join(folder, 'harness-gate-1.0.0.tgz'));
+    copyFileSync(packedTarball(), join(folder, 'harness-gate-packed.tgz'));
     const repo = repoAt(join(folder, 'slugs'));
     mkdirSync(repo.root);
     const scripts = blocks('docs/tutorial.md', 'sh');

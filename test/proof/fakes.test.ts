@@ -148,6 +148,8 @@ test("the whole suite as a verify command does not prove a feature by another on
     code: 1,
     out: expect.stringContaining("only other features' tests fail"),
   });
+  expect(repo.gate('pass', 'F-3', '--already-built')).toMatchObject({ code: 1, out: expect.stringContaining('F-3') });
+  expect(repo.feature('F-3').passes).toBe(false);
 });
 
 test("a mention in the body of another feature's commit does not start the work", () => {

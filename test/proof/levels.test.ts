@@ -336,3 +336,20 @@ test.each([null, ''])('a "proof" field that holds %j has room for a record', (pr
   const repo = chat({ features: [feature('F-1', { proof })] });
   expect(repo.finish('F-1', HONEST)).toMatchObject({ level: 'proven' });
 });
+
+test('a set-up feature that earlier work delivered is tested', () => {
+  const repo = chat({
+    features: [feature('F-1', { verify: 'grep -q indent .editorconfig' })],
+    files: { '.editorconfig': 'indent_size = 2\n' },
+  });
+  expect(repo.finish('F-1', {}, '--already-built')).toEqual({ level: 'tested', tests: [], builtEarlier: true });
+});
+
+test('features that were built earlier may share the tests of one verify command', () => {
+  const verify = 'node --test test/old.test.js';
+  const repo = chat({
+    features: [feature('F-1', { verify }), feature('F-2', { verify })],
+    files: { 'src/chat.js': SEND, 'test/old.test.js': nodeTests({ sends: SENDS }) },
+  });
+  for (const id of ['F-1', 'F-2']) expect(repo.finish(id, {}, '--already-built').level).toBe('tested');
+});

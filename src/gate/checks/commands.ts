@@ -55,7 +55,7 @@ export async function withCommands(
   const skipped = plan.jobs.slice(forward.length);
   const isSettled = (rule: RuleName): boolean =>
     drafts.some((draft) => draft.rule === rule) || (!request.excuse && (!hasWork || results?.isComplete === true));
-  const { unchecked } = runs.kept;
+  const unchecked = runs.kept.unchecked.filter((feature) => !drafts.some((draft) => draft.feature === feature));
   const seen = runs.sightings
     .filter(({ gap, feature }) => !gap && !drafts.some((draft) => draft.feature === feature))
     .map(({ feature, level }) => `${citationOf(feature)} is ${level}`);
