@@ -57,6 +57,7 @@ export class Copies {
   readonly #last: CopyLog;
   readonly #entries = new Map<string, Entry>();
   readonly #stale: Batch[] = [];
+  readonly #store = storeFolder();
   readonly #comparedAt = Date.now();
   readonly #touched: Promise<ReadonlySet<string> | undefined>;
   #copiedAt = 0;
@@ -136,7 +137,7 @@ export class Copies {
 
   #compareFolder(visit: Visit): void {
     const { from, to, loan, isProject } = visit;
-    if (this.#entries.has(to) || from === storeFolder()) return;
+    if (this.#entries.has(to) || from === this.#store) return;
     const last = this.#last.entries[to];
     const isSurelySame = last && visit.touched && !visit.mayBeAnother;
     const isNew = !isSurelySame && makeFolderAt(to);

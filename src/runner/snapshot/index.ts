@@ -95,12 +95,12 @@ class Snapshot implements Site {
     const isPython = [...names].some(isPythonProjectFile);
     const environment = isPython ? activeEnvironment(this.#repo.root) : undefined;
 
-    const absent = await this.#onlyInWorkTree('all');
+    const absent = this.#sources.flatMap((source) => source.absent.map((path) => source.prefix + path));
     await this.#lendDependencies(absent, environment);
     this.#clearLeftovers();
     const { include } = this.#target;
     if (include.length > 0 || absent.some((path) => isEnvFile(nameOf(path))))
-      this.#shortLoans = await lendBriefly(layout, lease, await this.#onlyInWorkTree('ignored'), include);
+      this.#shortLoans = await lendBriefly(layout, lease, await this.#ignored(), include);
     // A command that writes to one of these has built something, like any other.
     const lentFiles = findLeftovers(
       this.#shortLoans.map(({ to }) => to),
@@ -147,7 +147,7 @@ class Snapshot implements Site {
 
   async lacks(): Promise<string[]> {
     const lent = [...this.#lent(), ...this.#shortLoans.map(({ to }) => to)];
-    const ignored = await this.#onlyInWorkTree('ignored');
+    const ignored = await this.#ignored();
     return ignored.filter((path) => !lent.some((copy) => isWithin(copy, resolve(this.cwd, path))));
   }
 
@@ -155,9 +155,9 @@ class Snapshot implements Site {
     this.#lease.end();
   }
 
-  async #onlyInWorkTree(which: 'all' | 'ignored'): Promise<string[]> {
+  async #ignored(): Promise<string[]> {
     const lists = this.#sources.map(async (source) =>
-      (await onlyInWorkTree(source, which)).map((path) => source.prefix + path),
+      (await onlyInWorkTree(source, 'ignored')).map((path) => source.prefix + path),
     );
     return (await Promise.all(lists)).flat();
   }

@@ -1,7 +1,8 @@
 // Brings the tracked files of a snapshot to a tree, with the submodules that the work tree has checked out.
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CheckOut, type CheckOutState, checkOut, GITLINK, stateOf } from '../../git/check-out.ts';
+import { type CheckOut, type CheckOutState, checkOut, GITLINK, onlyInWorkTree, stateOf } from '../../git/check-out.ts';
 import { withoutRepositoryVariables } from '../../git/environment.ts';
 import { openRepository, type Repository } from '../../git/repository.ts';
 import { makeStandAlone, readHeritage } from '../../git/stand-alone.ts';
@@ -19,6 +20,8 @@ export interface Source extends CheckOut {
   /** From the project's root: empty, or ending in a slash. */
   prefix: string;
   state: CheckOutState;
+  /** What the work tree has and this tree lacks. */
+  absent: string[];
 }
 
 interface Ground {
@@ -38,13 +41,13 @@ export async function checkOutSources(
   const folder = layout.placeOf(repo.root);
   if (!layout.makeFolder(folder)) throw new GateError(`${folder} is not a folder.`);
   const target = { repo, folder, indexFile: join(records, `index-${digest(prefix).slice(0, 8)}`) };
-  const update = async (): Promise<CheckOutState> => {
+  const update = async (): Promise<[CheckOutState, string[]]> => {
     await checkOut(target, tree, lease.lock.file);
-    return stateOf(target);
+    return Promise.all([stateOf(target), onlyInWorkTree(target, 'all')]);
   };
   // The last run's commands may have committed there, or changed its settings.
   remove(join(folder, '.git'));
-  let [state, heritage] = await Promise.all([update(), readHeritage(repo)]);
+  let [[state, absent], heritage] = await Promise.all([update(), readHeritage(repo)]);
 
   // git leaves a file alone if its content is the same, even when its line ends or its filter have changed.
   const attributes = state.files.filter(({ path }) => nameOf(path) === '.gitattributes');
@@ -53,14 +56,14 @@ export async function checkOutSources(
   const lastShape = existsSync(shapeFile) ? readFileSync(shapeFile, 'utf8') : undefined;
   if (lastShape !== undefined && lastShape !== shape) {
     remove(target.indexFile);
-    state = await update();
+    [state, absent] = await update();
   }
   if (lastShape !== shape) writeFileSync(shapeFile, shape);
   // Removing it with the short loans keeps it out of a folder that is no submodule in the next tree.
   if (prefix) lease.lendBriefly(join(folder, '.git'));
   makeStandAlone(target, heritage, head);
 
-  const sources = [{ ...target, tree, prefix, state }];
+  const sources = [{ ...target, tree, prefix, state, absent }];
   for (const { path, oid } of state.files.filter(({ mode }) => mode === GITLINK)) {
     if (existsSync(join(repo.root, path, '.git'))) {
       const submodule = await openRepository(join(repo.root, path), withoutRepositoryVariables(process.env));
