@@ -1,4 +1,4 @@
-// The commands that edit the list or take a claim, on a small and a large list.
+// The commands of a shift, on a small and a large list.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { featureAt, idOf, importHistory, listText, passed } from '../history.mjs';
@@ -33,11 +33,32 @@ async function team(name, features) {
   return folder;
 }
 
+/** The first feature is built and passes, and breaks in the middle of the 32 commits that follow. The second is open. */
+async function regressed(name, features) {
+  const [built, open] = features.map((feature, index) => ({ ...feature, verify: `grep -q works part${index}.js` }));
+  const listWith = (first) => listText([first, open, ...features.slice(2)]);
+  const later = Array.from({ length: 32 }, (_, index) => ({
+    message: `${idOf(2)}: step ${index}`,
+    files: { [index === 20 ? 'part0.js' : 'other.js']: `// ${index}\n` },
+  }));
+  const folder = join(work, name);
+  await importHistory(folder, [
+    {
+      message: 'chore: start',
+      files: { [LIST]: listWith(built), 'progress.md': '# Progress\n', 'harness-gate.json': '{ "commands": {} }' },
+    },
+    { message: `${idOf(0)}: build it`, files: { [LIST]: listWith(passed(built)), 'part0.js': '// works\n' } },
+    ...later,
+  ]);
+  return folder;
+}
+
 async function timesOn(count) {
   const features = Array.from({ length: count }, (_, index) => featureAt(index, 3));
   const alone = await project(`alone-${count}`, features);
   const finished = await project(`finished-${count}`, features.map(passed));
   const crowded = await team(`team-${count}`, features);
+  const broken = await regressed(`broken-${count}`, features);
   const shared = await project(`shared-${count}`, features, { claims: { remote: 'origin' } });
   run(work, 'git', ['clone', '-q', '--bare', shared, `${shared}.git`]);
   run(shared, 'git', ['remote', 'add', 'origin', `${shared}.git`]);
@@ -59,12 +80,17 @@ async function timesOn(count) {
     writeFileSync(join(folder, LIST), listText(features.slice(1)));
     run(folder, 'git', ['add', LIST]);
   };
+  // No two rounds have the same text, so no result is remembered.
+  const build = (file) => (folder) => writeFileSync(join(folder, file), `// works ${performance.now()}\n`);
   return race(5, {
     '`status`': timed(finished, ['status']),
     '`status`, beside 7 work trees': timed(crowded, ['status']),
     '`claim`, beside 7 work trees': timed(crowded, ['claim'], first('release')),
     '`claim`, through a remote on disk': timed(shared, ['claim'], first('release')),
     '`release`, beside 7 work trees': timed(crowded, ['release'], first('claim')),
+    '`pass`, with a quick verify command': timed(broken, ['pass', idOf(1)], build('part1.js')),
+    '`prove`, likewise': timed(broken, ['prove', idOf(0)], build('part0.js')),
+    '`bisect` over 32 commits, likewise': timed(broken, ['bisect', idOf(0)]),
     '`add`': timed(alone, ['add', 'Exports a chat', '--step', 'Click Export']),
     '`add`, beside 7 work trees': timed(crowded, ['add', 'Exports a chat']),
     '`block`': timed(alone, ['block', idOf(9), ...REASON]),

@@ -24,5 +24,5 @@ export default async function () {
     'The driver merges a list of 200 features, and a handoff': await merger(200),
     'The same with 10,000 features': await merger(10_000),
   });
-  for (const [name, time] of Object.entries(results)) row(name, ms(time));
+  for (const [name, time] of Object.entries(results)) row(name, ms(time), '', '');
 }
