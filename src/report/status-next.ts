@@ -75,7 +75,7 @@ export function whyNothingIsFree(features: readonly Feature[], board: Board | un
   return section('No feature is ready', stuck) || (counted.length > 0 ? 'Every feature passes.' : 'The list is empty.');
 }
 
-export function stepsText({ copy, handoff }: Status, next: Feature, command: Gate['command']): string {
+export function stepsText({ copy, handoffToWrite }: Status, next: Feature, command: Gate['command']): string {
   const handle = shortHandle(next, copy.features);
   const citation = clip(citationOf(next), 80);
   const evidence = '--evidence "<what you ran and what you saw>"';
@@ -87,7 +87,7 @@ export function stepsText({ copy, handoff }: Status, next: Feature, command: Gat
       : `Write its test first${title}, and see it fail. Then build it. When it works:`,
     `  ${command('pass', handle)}${next.untestable && !next.verify ? ` ${evidence}` : ''}`,
     ...(next.untestable || next.verify || needsTests ? [] : [`    only if no test can show it, add ${evidence}`]),
-    `  write in ${clip(handoff.file, 120)} what you did, what is unverified and what comes next`,
+    `  write in ${clip(handoffToWrite, 120)} what you did, what is unverified and what comes next`,
     `  git add -A && git commit -m ${shellWord(`${citation}: <what changed>`)}`,
     `If it is too large: ${command('add', '<one part>', '--part-of', handle)}`,
     `If it cannot be done as defined: ${command('block', handle, '--reason', '<what a person must decide>')}`,

@@ -8,20 +8,22 @@ import { countLevels, proofLevel } from '../features/proof-record.ts';
 import { nextFeature } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
 import type { Handoffs } from '../gate/history/handoffs.ts';
-import { findHandoffs, handoffToWrite } from '../gate/history/handoffs.ts';
+import { findHandoffs, handoffToWrite, latestFirst } from '../gate/history/handoffs.ts';
 import { projectCommands } from '../gate/policy/project-commands.ts';
-import { findCommit } from '../git/commits.ts';
-import { diffTree } from '../git/diff.ts';
+import { findCommit, readCommit } from '../git/commits.ts';
+import { diffCommits, diffTree } from '../git/diff.ts';
 import { lastTouch } from '../git/file-history.ts';
 import type { Repository } from '../git/repository.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import type { HandoffFacts } from '../handoff/block.ts';
 import { withGeneratedBlock } from '../handoff/block.ts';
 import { digestHandoff, risksIn } from '../handoff/digest.ts';
+import { mainHandoff } from '../handoff/find.ts';
 import { unique } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
 import { LIMITS, megabytes } from '../support/limits.ts';
+import type { PathTest } from '../support/paths.ts';
 import { contentOnDisk, diskFiles, textOnDisk } from './disk.ts';
 import type { WorkingCopy } from './working-copy.ts';
 import { readWorkingCopy } from './working-copy.ts';
@@ -41,25 +43,48 @@ export async function handoffsOnDisk(repo: Repository, { policy, lists }: Workin
 }
 
 export interface HandoffDigests {
-  /** The file to write to, and what it says. The digest is undefined if the file does not exist. */
+  /** The handoff that was written last, and what it says. The digest is undefined if the file does not exist. */
   file: string;
   digest: string | undefined;
-  /** With `handoff.perBranch`, the open risks of the shared handoff and of every other branch's note. */
+  /** The one that this work tree writes to. */
+  toWrite: string;
+  /** The open risks of the main handoff, where another is shown, and of every other branch's note. */
   notes: { file: string; risks: string }[];
 }
 
 /** What the next shift needs from the handoffs. No text is longer than `length`. */
-export async function handoffDigests(repo: Repository, copy: WorkingCopy, length: number): Promise<HandoffDigests> {
-  const { main, shared, notes } = await handoffsOnDisk(repo, copy);
-  const own = textOnDisk(repo, main);
-  const others = [shared, ...notes].filter((file) => file !== main);
+export async function handoffDigests(
+  repo: Repository,
+  copy: WorkingCopy,
+  isUncommitted: PathTest,
+  length: number,
+): Promise<HandoffDigests> {
+  const { main, shared, found, notes } = await handoffsOnDisk(repo, copy);
+  const hasChoice = main === shared && found.length > 1;
+  const file = (hasChoice && mainHandoff(latestFirst(await writtenLast(repo, found, isUncommitted)))) || main;
+  const own = textOnDisk(repo, file);
   return {
-    file: main,
+    file,
     digest: own && digestHandoff(own, length),
-    notes: others
-      .map((file) => ({ file, risks: risksIn(textOnDisk(repo, file) ?? '', length) }))
+    toWrite: main,
+    notes: [shared, ...notes]
+      .filter((other) => other !== file)
+      .map((other) => ({ file: other, risks: risksIn(textOnDisk(repo, other) ?? '', length) }))
       .filter(({ risks }) => risks),
   };
+}
+
+/** A command line has room for only so many paths. */
+const MOST_COMPARED = 200;
+
+/** The files that have uncommitted changes, or else those in the latest commit that changed any of them. */
+async function writtenLast(repo: Repository, files: readonly string[], isUncommitted: PathTest): Promise<string[]> {
+  const head = await findCommit(repo, 'HEAD');
+  if (!head || files.some(isUncommitted)) return files.filter(isUncommitted);
+  const last = await lastTouch(repo, head.sha, latestFirst(files).slice(0, MOST_COMPARED), 'any');
+  const [changes = []] = last ? await diffCommits(repo, [await readCommit(repo, last)]) : [];
+  const changed = new Set(changes.map(({ path }) => path));
+  return files.filter((file) => changed.has(file));
 }
 
 /** Rewrites the generated block of the handoff that this work tree writes to. */

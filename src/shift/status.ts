@@ -47,7 +47,8 @@ export interface Status {
   problems: ListProblem[];
   /** The digest is undefined if the file does not exist. */
   handoff: { file: string; digest: string | undefined };
-  /** The open risks in the other handoffs, where each branch writes its own. */
+  handoffToWrite: string;
+  /** The open risks in the other handoffs. */
   notes: { file: string; risks: string }[];
   decisions: string[];
   commits: { sha: string; subject: string }[];
@@ -69,11 +70,12 @@ export async function readStatus(gate: Gate): Promise<Status> {
     recentWaivers(repo, history, changes),
   ]);
   const listPaths = copy.lists.map((list) => list.path);
-  const { notes, ...handoff } = await handoffDigests(repo, copy, DIGEST_LENGTH);
+  const isDirty = (path: string): boolean => isUncommitted(dirty, path);
+  const { notes, toWrite, ...handoff } = await handoffDigests(repo, copy, isDirty, DIGEST_LENGTH);
   const passing = copy.features.filter(isPassing).length;
   const total = countedFeatures(copy.features).length;
   const taskOf = taskFinder(copy.features);
-  const committed = ![CONFIG_FILE, ...listPaths].some((path) => isUncommitted(dirty, path));
+  const committed = ![CONFIG_FILE, ...listPaths].some(isDirty);
   return {
     copy,
     hooksOff: off,
@@ -87,6 +89,7 @@ export async function readStatus(gate: Gate): Promise<Status> {
     complete: passing > 0 && passing === total && committed,
     problems: problemsIn(copy.lists),
     handoff,
+    handoffToWrite: toWrite,
     notes,
     decisions: recentDecisions(decisionLog(repo, listPaths), RECENT.decisions),
     commits: commits.map(({ sha, message }) => ({ sha, subject: subjectOf(message) })),

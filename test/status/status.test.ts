@@ -72,6 +72,18 @@ test('of numbered handoffs in a configured folder, it shows the latest', () => {
   expect(repo.report('status').handoff).toEqual({ file: 'notes/shifts/10.md', digest: 'fresh news' });
 });
 
+test('of several handoffs, it shows the one that was written last, and the risks of the main one', () => {
+  const repo = project(undefined, { 'session-handoff.md': '## Broken Or Unverified\nThe socket drops.\n' });
+  repo.commit('F-1: notes', { 'progress/search.md': 'Search is half built.\n' });
+  expect(repo.report('status')).toMatchObject({
+    handoff: { file: 'progress/search.md', digest: 'Search is half built.' },
+    notes: [{ file: 'session-handoff.md', risks: expect.stringContaining('The socket drops.') }],
+  });
+  expect(repo.gate('status').stdout).toContain('write in session-handoff.md');
+  repo.write({ 'session-handoff.md': 'Search works.\n' });
+  expect(repo.report('status').handoff.file).toBe('session-handoff.md');
+});
+
 test('--require-complete is not satisfied by an empty list, or by ticks or deletions that are not committed', () => {
   const repo = project([]);
   const code = (features) => {

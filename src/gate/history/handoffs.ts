@@ -89,7 +89,7 @@ function folderBeforeGlob(pattern: string): string {
 }
 
 /** Logs that differ in a date or a number come last, the latest of them first. */
-function latestFirst(paths: readonly string[]): string[] {
+export function latestFirst(paths: readonly string[]): string[] {
   const numbered = paths
     .filter((path) => /\d/.test(path))
     .sort((left, right) => (inNumberOrder(left) < inNumberOrder(right) ? 1 : -1));
