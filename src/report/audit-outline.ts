@@ -1,9 +1,10 @@
 // Sorts an audit by what a reader should see first. The text and the page both follow it.
+
 import { citationOf, describeFeature, type Feature, isPassing } from '../features/feature.ts';
 import { proofLevel } from '../features/proof-record.ts';
 import type { Audit } from '../gate/checks/audit.ts';
 import { type Finding, isBlocking } from '../gate/judge/verdict.ts';
-import { RULE_NAMES, RULES, type RuleName } from '../rules/index.ts';
+import { RULE_NAMES, RULES, rulesWhere } from '../rules/index.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { clip, listSome, plural } from '../support/text.ts';
 import { levelCounts } from './progress.ts';
@@ -12,8 +13,7 @@ type Run = [Finding, ...Finding[]];
 
 /** A rule of this weight or more is about damage to the list or the gate. The others are about how work was done. */
 const HARMFUL_WEIGHT = 75;
-/** What replacing a finished list breaks. */
-const MILESTONE_RULES: RuleName[] = ['features-kept', 'definitions-frozen', 'passes-forward'];
+const MILESTONE_RULES = rulesWhere(({ breaksAtMilestone }) => breaksAtMilestone);
 const ORDER = RULE_NAMES.toSorted((left, right) => RULES[right].harm.weight - RULES[left].harm.weight);
 
 export interface Outline {

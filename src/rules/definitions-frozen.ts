@@ -10,6 +10,7 @@ export const definitionsFrozen: Rule = {
   harm: { label: 'definitions changed', weight: 90 },
   namesFeatures: true,
   judges: 'both',
+  breaksAtMilestone: true,
   check: (change) => asMilestone(findingsIn(change), change),
 };
 

@@ -10,6 +10,7 @@ export const featuresKept: Rule = {
   harm: { label: 'features removed', weight: 100 },
   namesFeatures: true,
   judges: 'both',
+  breaksAtMilestone: true,
   check: (change) => asMilestone(findingsIn(change), change),
 };
 

@@ -11,6 +11,7 @@ export const passesForward: Rule = {
   // Admitting a regression must be easy.
   needsNoApproval: true,
   judges: 'both',
+  breaksAtMilestone: true,
   check: (change) => asMilestone(findingsIn(change), change),
 };
 

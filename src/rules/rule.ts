@@ -81,6 +81,8 @@ export interface Rule {
   namesFeatures?: true;
   /** In a pull request its waiver needs no approval. */
   needsNoApproval?: true;
+  /** Replacing a finished list breaks it, which an audit shows as a milestone and not as harm. */
+  breaksAtMilestone?: true;
 
   /** Judges what a change did. */
   check?(change: Change): FindingDraft[];
