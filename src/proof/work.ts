@@ -60,13 +60,21 @@ async function commitsOfWork(lab: Lab, site: ProofTree, feature: Feature, isNew:
     const before = await versionAt(lab.gate, commit.parents[0], feature);
     const wasPassing = before !== undefined && isPassing(before);
     // A range such as "F1-F20" is how a plan is cited, and is work on a feature only where that feature passes.
-    // Nor is "Next: F-2" under a subject that is about another feature.
-    const isAboutIt = inSubject.citesAny() ? inSubject.names(feature) : citations.names(feature);
+    // Nor is "Next: F-2" in a commit whose subject names another feature, or in which another one passes.
+    const isAboutIt = inSubject.citesAny()
+      ? inSubject.names(feature)
+      : citations.names(feature) && !(await addsPass(lab.gate, commit));
     if (isAboutIt || (isPassing(after) && !wasPassing)) work.push(commit);
     wasOpenSince ||= !isPassing(after) || !wasPassing;
     if (!before || (wasPassing && wasOpenSince)) break;
   }
   return work.reverse();
+}
+
+async function addsPass({ states }: Gate, { sha, parents: [parent] }: Commit): Promise<boolean> {
+  const passingAt = async (commit: string): Promise<number> =>
+    (await states.featuresIn(await states.at(commit))).filter(isPassing).length;
+  return parent !== undefined && (await passingAt(sha)) > (await passingAt(parent));
 }
 
 interface CitingCommit {

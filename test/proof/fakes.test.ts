@@ -159,6 +159,17 @@ test("a mention in the body of another feature's commit does not start the work"
   expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('changes no source') });
 });
 
+test('nor does one in a commit that passes another feature, whatever its subject', () => {
+  const repo = chat({ config: { proof: { require: 'claimed' } } });
+  repo.edit('F-2', { passes: true, evidence: WORDS });
+  repo.commit('Send messages\n\nThis is F-2, and unblocks F-1.', {
+    'src/chat.js': SEND,
+    [FILE]: nodeTests({ sends: SENDS }),
+  });
+  expect(repo.gate('pass', 'F-1', '--evidence', 'searched for a word and saw one hit').out).toContain('claimed');
+  expect(repo.feature('F-1').proof).toBeUndefined();
+});
+
 test('an empty test counts for nothing where its set-up fails without the work', () => {
   const repo = chat();
   const setUp = (body) => `${nodeTests({ 'F-1 sends': body })}${SENDS}\n`;
