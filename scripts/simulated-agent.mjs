@@ -30,7 +30,8 @@ function recover() {
 
 async function share() {
   for (let tries = 1; ; tries++) {
-    must('git', 'pull', '-q', '--rebase', remote, 'main');
+    // A fetch fails if it meets a work tree that git is still making, and within one clone none is needed.
+    must('git', ...(remote === '.' ? ['rebase', '-q'] : ['pull', '-q', '--rebase', remote]), 'main');
     const { status, stderr } = attempt('git', 'push', '-q', remote, 'HEAD:main');
     if (status === 0) return;
     // Losing the race for main is normal. Losing it this often means that the push is refused.
