@@ -87,6 +87,30 @@ export const huskyHooks = (preCommit, commitMsg) => (folder) => {
   writeFileSync(join(folder, '.husky', 'commit-msg'), `${commitMsg}\n`);
 };
 
+/** The Action, on a pull request of the last `commits` commits as they are when a round starts. */
+export function actionOn(folder, commits) {
+  const [event, output] = ['event.json', 'output'].map((name) => join(work, name));
+  const env = {
+    ...process.env,
+    CI: 'true',
+    GITHUB_WORKSPACE: folder,
+    GITHUB_EVENT_NAME: 'pull_request',
+    GITHUB_EVENT_PATH: event,
+    GITHUB_OUTPUT: output,
+    GITHUB_STEP_SUMMARY: output,
+    RUNNER_TEMP: work,
+  };
+  return {
+    prepare() {
+      run(folder, 'git', ['update-ref', 'refs/remotes/origin/main', `HEAD~${commits}`]);
+      const head = { sha: run(folder, 'git', ['rev-parse', 'HEAD']).trim() };
+      writeFileSync(event, JSON.stringify({ pull_request: { number: 1, head, base: { ref: 'main' } } }));
+      writeFileSync(output, '');
+    },
+    work: () => run(folder, node, [join(ROOT, 'scripts', 'action.mjs')], { env }),
+  };
+}
+
 export async function history(name, shape) {
   const folder = join(work, name);
   await importHistory(folder, growingProject(shape));

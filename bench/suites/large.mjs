@@ -1,8 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { sentence } from '../history.mjs';
-import { race, run } from '../measure.mjs';
-import { committer, gate, gateHooks, history, ms, node, ROOT, row, work } from '../projects.mjs';
+import { race } from '../measure.mjs';
+import { actionOn, committer, gate, gateHooks, history, ms, row } from '../projects.mjs';
 
 export default async function () {
   const tree = (count) =>
@@ -21,22 +19,8 @@ export default async function () {
     row(name, ms(result.gated), `without hooks ${ms(result.bare)}`, `+${ms(result.gated - result.bare)}`);
   }
   const folder = await history('pull', { commits: 501, from: 200, to: 250 });
-  const [event, output] = ['event.json', 'output'].map((name) => join(work, name));
-  run(folder, 'git', ['update-ref', 'refs/remotes/origin/main', 'HEAD~500']);
-  const head = { sha: run(folder, 'git', ['rev-parse', 'HEAD']).trim() };
-  writeFileSync(event, JSON.stringify({ pull_request: { number: 1, head, base: { ref: 'main' } } }));
-  writeFileSync(output, '');
-  const env = {
-    ...process.env,
-    GITHUB_WORKSPACE: folder,
-    GITHUB_EVENT_NAME: 'pull_request',
-    GITHUB_EVENT_PATH: event,
-    GITHUB_OUTPUT: output,
-    GITHUB_STEP_SUMMARY: output,
-    RUNNER_TEMP: work,
-  };
   const { action, check } = race(5, {
-    action: { work: () => run(folder, node, [join(ROOT, 'scripts', 'action.mjs')], { env }) },
+    action: actionOn(folder, 500),
     check: gate(folder, ['check', 'HEAD~500..HEAD']),
   });
   row(

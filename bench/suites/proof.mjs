@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importHistory } from '../history.mjs';
 import { race, run } from '../measure.mjs';
-import { CLI, gate, gateHooks, ms, node, ROOT, row, work } from '../projects.mjs';
+import { actionOn, CLI, gate, gateHooks, ms, node, row, work } from '../projects.mjs';
 
 const PROVEN = 200;
 const FILES = 20;
@@ -54,28 +54,15 @@ async function provenProject() {
 
 /** The Action on a pull request of the last commit. */
 function action(folder) {
-  const [event, output] = ['proof-event.json', 'proof-output'].map((name) => join(work, name));
-  const env = {
-    ...process.env,
-    CI: 'true',
-    GITHUB_WORKSPACE: folder,
-    GITHUB_EVENT_NAME: 'pull_request',
-    GITHUB_EVENT_PATH: event,
-    GITHUB_OUTPUT: output,
-    GITHUB_STEP_SUMMARY: output,
-    RUNNER_TEMP: work,
-  };
+  const pullRequest = actionOn(folder, 1);
   return {
+    ...pullRequest,
     prepare(round) {
       writeFileSync(join(folder, 'README.md'), `Version ${round}\n`);
       run(folder, 'git', ['add', '-A']);
       run(folder, 'git', ['commit', '-q', '--no-verify', '-m', 'Describe the project']);
-      run(folder, 'git', ['update-ref', 'refs/remotes/origin/main', 'HEAD~']);
-      const head = { sha: run(folder, 'git', ['rev-parse', 'HEAD']).trim() };
-      writeFileSync(event, JSON.stringify({ pull_request: { number: 1, head, base: { ref: 'main' } } }));
-      writeFileSync(output, '');
+      pullRequest.prepare();
     },
-    work: () => run(folder, node, [join(ROOT, 'scripts', 'action.mjs')], { env }),
   };
 }
 

@@ -1,5 +1,6 @@
 // What a project is built with: its commands, and how a workflow or a fresh clone gets ready to run them.
 
+import { MAKEFILE_NAMES } from '../gate/intact/commands/targets.ts';
 import { folderOf } from '../support/paths.ts';
 import { shellWord } from '../support/text.ts';
 import { javaToolchain } from './java-toolchain.ts';
@@ -11,7 +12,7 @@ import type { Toolchain } from './toolchain.ts';
 type Detector = (plan: Plan, files: readonly string[]) => Toolchain | undefined;
 
 const make: Detector = (plan) => {
-  const text = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => plan.read(name)).find(Boolean) ?? '';
+  const text = MAKEFILE_NAMES.map((name) => plan.read(name)).find(Boolean) ?? '';
   const has = (target: string): boolean =>
     new RegExp(`^(?:[\\w-]+ +)*${target}(?: +[\\w-]+)* *:(?!:?=)`, 'm').test(text);
   const targets = (has('check') ? ['check', 'build'] : ['lint', 'test', 'build']).filter(has);

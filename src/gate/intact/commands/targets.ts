@@ -8,7 +8,7 @@ import { expand, type Makefile, parseMakefile, valuesOf } from './makefile.ts';
 import { folderAt, type Task, type TaskReader, takeFlag, UNDEFINED_TASK } from './task.ts';
 
 /** In the order in which Make looks for them. */
-const USUAL_NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
+export const MAKEFILE_NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 export function targetReader({ trees }: Repository, tree: string): TaskReader {
   const parsed = new Map<string, { makefile: Makefile; factsOf(target: string): Fact[] }>();
@@ -38,7 +38,7 @@ export function targetReader({ trees }: Repository, tree: string): TaskReader {
       const { values: given, rest } = takeFlag(folders.rest, ['-f', '--file', '--makefile']);
       const folder = folders.values.reduce(folderAt, from);
       const present = await trees.list(tree, folder);
-      const name = given[0] ?? USUAL_NAMES.find((usual) => present.has(usual));
+      const name = given[0] ?? MAKEFILE_NAMES.find((usual) => present.has(usual));
       if (name === undefined) return [];
       const file = repoPath(folder + name);
       const goals = rest.filter((word) => !/^-|=|^\d+$/.test(word));
