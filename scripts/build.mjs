@@ -1,11 +1,10 @@
 // Builds dist/: the CLI in pieces, and the Action in one file.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join, relative } from 'node:path';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
 import { buildCli } from './build-cli.mjs';
-import { BUNDLING, OUTPUT, root } from './bundling.mjs';
+import { bundle, root } from './bundling.mjs';
 import { importRules } from './import-rules.mjs';
 import { updateSchemas } from './schema-rules.mjs';
 
@@ -28,21 +27,20 @@ function compileValidators() {
 async function compileProbes() {
   const folder = join(root, 'src', 'proof', 'reports', 'probes');
   const entries = ['preload', 'node-test', 'vitest', 'vitest-hooks', 'jest', 'playwright', 'go', 'cargo', 'yarn'];
-  const entryPoints = entries.map((name) => join(folder, `${name}.ts`));
-  const { outputFiles } = await build({ ...BUNDLING, ...OUTPUT, entryPoints, outdir: 'build', write: false });
-  const probes = Object.fromEntries(outputFiles.map(({ path, text }) => [`${basename(path, '.js')}.cjs`, text]));
+  const files = await Promise.all(entries.map((name) => bundle(join(folder, `${name}.ts`))));
+  const probes = Object.fromEntries(files.flat().map(({ fileName, code }) => [fileName, code]));
   for (const name of readdirSync(folder).filter((file) => /\.(?:py|sh)$/.test(file)))
     probes[name] = readFileSync(join(folder, name), 'utf8');
   writeFileSync(join(root, 'build', 'probes.js'), `export const probes = ${JSON.stringify(probes)};`);
 }
 
 function buildAction() {
-  return build({ ...BUNDLING, ...OUTPUT, entryPoints: ['src/action/main.ts'], outfile: 'dist/action.cjs' });
+  return bundle({ action: 'src/action/main.ts' }, { dir: 'dist' });
 }
 
 /** The bundles carry other people's code, so they carry its licences. */
-function writeNotices(results) {
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+function writeNotices(files) {
+  const inputs = files.flatMap(({ moduleIds }) => moduleIds.map((id) => relative(root, id).replaceAll('\\', '/')));
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = readJson(folder, 'package.json');

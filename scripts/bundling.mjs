@@ -1,27 +1,39 @@
-// How esbuild is called for every bundle.
+// How Rolldown is called for every bundle.
 import { join } from 'node:path';
+import { build } from 'rolldown';
 
 export const root = join(import.meta.dirname, '..');
 
-export const BUNDLING = {
-  absWorkingDir: root,
-  bundle: true,
-  metafile: true,
-  platform: 'node',
-  target: 'node20',
-  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-  // jsonc-parser's `main` is a UMD build that cannot be bundled.
-  mainFields: ['module', 'main'],
-  external: ['husky'],
-  logLevel: 'error',
-};
-
-export const OUTPUT = {
-  // Node starts CommonJS sooner than ES modules.
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  // Names are kept where there is no source map, so that stack traces can be read.
-  minifySyntax: true,
-  minifyWhitespace: true,
-  lineLimit: 200,
-};
+/** Returns the files of the bundle. They are written to `dir` if there is one. */
+export async function bundle(input, { dir, ...output } = {}) {
+  const built = await build({
+    cwd: root,
+    input,
+    platform: 'node',
+    // The start of the CLI loads the rest only after it has set Node up.
+    external: ['husky', './main.cjs'],
+    preserveEntrySignatures: 'allow-extension',
+    // jsonc-parser's `main` is a UMD build that cannot be bundled.
+    resolve: { mainFields: ['module', 'main'] },
+    transform: { target: 'node20' },
+    // In a bundle of one file no `import()` can be put off, and that is intended.
+    checks: { ineffectiveDynamicImport: false },
+    write: dir !== undefined,
+    output: {
+      dir,
+      // Node starts CommonJS sooner than ES modules.
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      exports: 'named',
+      strict: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      codeSplitting: false,
+      // Names and lines are kept where there is no source map, so that stack traces can be read.
+      minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
+      comments: false,
+      ...output,
+    },
+  });
+  return built.output.filter(({ type }) => type === 'chunk');
+}

@@ -13,8 +13,8 @@ export function ensureBuild(inherited = process.env) {
   const env = Object.fromEntries(Object.entries(inherited).filter(([name]) => !OUTER_INSTALL.test(name)));
   // Standard output belongs to the caller: `npm pack` prints the tarball's name there.
   const options = { cwd: root, env, stdio: ['ignore', 2, 2] };
-  if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
-    // esbuild's binary is an optional dependency, so it needs no install script.
+  if (!existsSync(join(root, 'node_modules', 'rolldown'))) {
+    // Rolldown's binary is an optional dependency, so it needs no install script.
     execSync('npm ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund', options);
   }
   execFileSync(process.execPath, [join(root, 'scripts', 'build.mjs')], options);

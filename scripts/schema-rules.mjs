@@ -2,24 +2,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { build } from 'esbuild';
 import { applyEdits, modify } from 'jsonc-parser';
+import { bundle } from './bundling.mjs';
 
-async function ruleNames(root) {
-  const { outputFiles } = await build({
-    stdin: { contents: "export { RULE_NAMES } from './src/rules/index.ts';", resolveDir: root },
-    bundle: true,
-    write: false,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-  });
-  const source = Buffer.from(outputFiles[0].contents).toString('base64');
+async function ruleNames() {
+  const [{ code }] = await bundle('src/rules/index.ts', { format: 'esm' });
+  const source = Buffer.from(code).toString('base64');
   return (await import(`data:text/javascript;base64,${source}`)).RULE_NAMES;
 }
 
 export async function updateSchemas(root) {
-  const names = await ruleNames(root);
+  const names = await ruleNames();
   const places = [
     [
       'config',

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { ROOT, tempFolder } from '../support/repo.ts';
+import { bundle } from '../../scripts/bundling.mjs';
+import { ROOT, repoAt, tempFolder } from '../support/repo.ts';
 import { eventually, isRunning, withCommands } from './support.ts';
 
 const SERVER = `
@@ -58,15 +58,20 @@ test.each([
 
 test('the app is stopped when the gate is killed', async () => {
   const repo = project();
-  const outfile = join(tempFolder(), 'gate.cjs');
+  const folder = repoAt(tempFolder());
   const command = { name: 'wait', run: 'echo $$ >> "$TRACE"; sleep 300', timeoutSeconds: 300, app };
   const contents = `
-    import { openRepository } from './src/git/repository.ts';
-    import { withRunner } from './src/runner/index.ts';
+    import { openRepository } from ${JSON.stringify(join(ROOT, 'src/git/repository.ts'))};
+    import { withRunner } from ${JSON.stringify(join(ROOT, 'src/runner/index.ts'))};
     const target = { tree: undefined, include: [], remember: false };
     openRepository('.').then((repo) => withRunner(repo, target, (run) => run(${JSON.stringify(command)})));`;
-  buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', outfile });
-  const gate = spawn(process.execPath, [outfile], { cwd: repo.root, env: repo.env, stdio: 'ignore' });
+  folder.write({ 'gate.mjs': contents });
+  await bundle(join(folder.root, 'gate.mjs'), { dir: folder.root });
+  const gate = spawn(process.execPath, [join(folder.root, 'gate.cjs')], {
+    cwd: repo.root,
+    env: repo.env,
+    stdio: 'ignore',
+  });
   await eventually(repo.trace).toHaveLength(2);
   gate.kill('SIGKILL');
   await eventually(() => repo.trace().map(isRunning)).toEqual([false, false]);
