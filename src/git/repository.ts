@@ -59,6 +59,14 @@ export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = proce
   };
 }
 
+/** The same repository, where an object that a partial clone lacks is an error and no download. Close it after use. */
+export function withoutNetwork(repo: Repository): Repository {
+  const place = { ...repo.place, env: { ...repo.place.env, GIT_ALLOW_PROTOCOL: '' } };
+  const objects = new ObjectStore(place);
+  const query: Repository['query'] = (args, options) => queryGit(place, args, options);
+  return { ...repo, place, objects, trees: new Trees(objects, repo.objectFormat), query };
+}
+
 /** The settings whose names match, with names in lower case. */
 export async function readSettings(
   repo: Repository,

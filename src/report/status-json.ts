@@ -18,9 +18,9 @@ export function statusJson(status: Status, ok: boolean, verdict: Verdict | undef
     hooksOff: status.hooksOff ?? null,
     blocked: status.blocked.map((feature) => ({ id: handleOf(feature), reason: feature.blockedReason ?? null })),
     claims: (status.board?.held ?? []).map(({ id, owner, isOwn }) => ({ id, owner, own: isOwn })),
-    elsewhere: [...(status.board?.elsewhere.values() ?? [])].map(({ feature, branch }) => ({
+    elsewhere: [...(status.board?.elsewhere ?? [])].map(([feature, { state, branch }]) => ({
       id: handleOf(feature),
-      state: feature.state,
+      state,
       branch,
     })),
     next: next

@@ -63,7 +63,7 @@ export function whyNothingIsFree(features: readonly Feature[], board: Board | un
   const owners = new Map(board?.held.flatMap((claim) => claim.features.map((feature) => [feature, claim.owner])));
   const cause = (feature: Feature): string => {
     const other = board?.elsewhere.get(feature);
-    if (other) return `is ${other.feature.state} on ${other.branch}`;
+    if (other) return `is ${other.state} on ${other.branch}`;
     const waiting = prerequisitesOf(feature).map(citationOf);
     if (feature.state === 'blocked') return 'is blocked';
     return waiting.length > 0 ? `waits for ${listSome(waiting, 3)}` : `is held by ${owners.get(feature)}`;

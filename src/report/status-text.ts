@@ -59,12 +59,12 @@ export function statusText(status: Status, command: Gate['command'], verdict?: V
 }
 
 function blockedText({ blocked, board }: Status, command: Gate['command']): string {
-  const line = (feature: Feature, where: string): string =>
-    `${describeFeature(feature)} is blocked${where}: ${feature.blockedReason ?? 'the list gives no reason'}`;
-  const elsewhere = [...(board?.elsewhere.values() ?? [])].filter(({ feature }) => feature.state === 'blocked');
+  const line = (feature: Feature, where: string, reason: string | undefined): string =>
+    `${describeFeature(feature)} is blocked${where}: ${reason ?? 'the list gives no reason'}`;
+  const elsewhere = [...(board?.elsewhere ?? [])].filter(([, { state }]) => state === 'blocked');
   const lines = [
-    ...blocked.map((feature) => line(feature, '')),
-    ...elsewhere.map(({ feature, branch }) => line(feature, ` on ${branch}`)),
+    ...blocked.map((feature) => line(feature, '', feature.blockedReason)),
+    ...elsewhere.map(([feature, { branch, blockedReason }]) => line(feature, ` on ${branch}`, blockedReason)),
   ];
   const text = section('Needs a person', lines, 5, 260);
   return text && `${text}\n  Once that is settled: ${command('unblock')} <id>`;
@@ -121,7 +121,7 @@ function risksText({ notes }: Status): string {
 
 function othersText({ board }: Status): string {
   if (!board) return '';
-  const finished = [...board.elsewhere.values()].filter(({ feature }) => feature.state !== 'blocked');
+  const finished = [...board.elsewhere].filter(([, { state }]) => state !== 'blocked');
   return paragraphs([
     section(
       'Held',
@@ -131,7 +131,7 @@ function othersText({ board }: Status): string {
     ),
     section(
       'Finished on other branches',
-      finished.map(({ feature, branch }) => `${citationOf(feature)} on ${branch}`),
+      finished.map(([feature, { branch }]) => `${citationOf(feature)} on ${branch}`),
       5,
       120,
     ),

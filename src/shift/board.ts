@@ -13,16 +13,9 @@ import { type WorkTree, workTreesOf } from '../git/work-trees.ts';
 import { groupBy } from '../support/collections.ts';
 import { GateError } from '../support/errors.ts';
 import { clip } from '../support/text.ts';
-import {
-  identityAcrossBranches,
-  isSettled,
-  otherTips,
-  type Reach,
-  type SettledElsewhere,
-  settledElsewhere,
-  type Tip,
-} from './branches.ts';
-import { type LedgerEntry, readNotes } from './ledger.ts';
+import { identityAcrossBranches, isSettled, otherTips, type Reach, type Tip } from './branches.ts';
+import { type SettledElsewhere, settledElsewhere } from './elsewhere.ts';
+import { type LedgerEntry, readNotes } from './notes.ts';
 import { thisOwner } from './owner.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
@@ -61,13 +54,13 @@ export function claimOn({ held }: Pick<Board, 'held'>, feature: Feature | undefi
 export async function readBoard(
   gate: Gate,
   copy: WorkingCopy,
-  { notes: known, reach }: { notes?: readonly LedgerEntry[]; reach?: Reach } = {},
+  { notes: known, reach = 'all' }: { notes?: readonly LedgerEntry[]; reach?: Reach } = {},
 ): Promise<Board> {
   const [notes, tips] = await Promise.all([
     known ?? readNotes(gate.repo, copy.policy.config?.claims?.remote),
     otherTips(gate, copy, reach),
   ]);
-  const elsewhere = await settledElsewhere(gate, copy, tips);
+  const elsewhere = await settledElsewhere(gate, copy, tips, reach);
   const { live, dead } = await sortClaims(gate, copy, notes, tips);
   const isToDo = ({ features, isOwn }: Claim): boolean =>
     features.length === 0 ? !isOwn : features.some((feature) => !isSettled(feature) && !elsewhere.has(feature));

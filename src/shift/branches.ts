@@ -1,15 +1,13 @@
-// What other branches and work trees have done to the lists, so that finished work is not handed out again.
+// The other branches and work trees, and the features that they hold.
 
-import { type Feature, isPassing, keyOf, titleOf } from '../features/feature.ts';
+import { type Feature, keyOf, titleOf } from '../features/feature.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { featuresOf } from '../gate/history/list-versions.ts';
-import type { Waiver } from '../gate/policy/waivers.ts';
-import { findCommit, mergeBases } from '../git/commits.ts';
+import { findCommit } from '../git/commits.ts';
 import { listRefs } from '../git/refs.ts';
 import { workTreeName, workTreesOf } from '../git/work-trees.ts';
 import { groupBy } from '../support/collections.ts';
-import { MIRRORED_BRANCHES } from './ledger.ts';
-import { reopeningsOnDisk, wasReopenedSince } from './reopenings.ts';
+import { MIRRORED_BRANCHES } from './notes.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 /** A branch that has had no commit for this long is taken to be given up. */
@@ -56,7 +54,7 @@ export function sharedTips(gate: Gate, copy: WorkingCopy): Promise<Tip[]> {
 }
 
 /**
- * `near` leaves out remote-tracking branches. There may be hundreds, and in a partial clone reading one uses the network.
+ * `near` leaves out remote-tracking branches. There may be hundreds, and a partial clone lacks their lists.
  * The branches of the claims remote count either way, as `claim` has read them already.
  */
 export type Reach = 'near' | 'all';
@@ -96,57 +94,4 @@ export async function featuresAt(gate: Gate, copy: WorkingCopy, commit: string):
     }),
   );
   return featuresOf(await gate.versions.readAll(versions, copy.policy.statuses));
-}
-
-export interface SettledElsewhere {
-  /** As that branch has it. */
-  feature: Feature;
-  branch: string;
-}
-
-/** `claim` looks at the branches at least twice, and parsing their lists is most of its work. */
-const settledByCommit = new WeakMap<WorkingCopy, Map<string, Feature[]>>();
-
-/** The features that are open here, but that another branch has passed, blocked or retired since it forked. */
-export async function settledElsewhere(
-  gate: Gate,
-  copy: WorkingCopy,
-  tips: readonly Tip[],
-): Promise<Map<Feature, SettledElsewhere>> {
-  const found = new Map<Feature, SettledElsewhere>();
-  if (tips.length === 0) return found;
-  const open = groupBy(
-    copy.features.filter((feature) => !isSettled(feature)),
-    identityAcrossBranches,
-  );
-  const openKeys = new Set([...open.values()].map(([feature]) => feature.id && feature.key));
-  const known = settledByCommit.get(copy) ?? new Map<string, Feature[]>();
-  settledByCommit.set(copy, known);
-  const isWanted = (feature: Feature): boolean =>
-    isSettled(feature) && openKeys.has(feature.id && feature.key) && open.has(identityAcrossBranches(feature));
-  const settledAt = async (commit: string): Promise<Feature[]> => {
-    const settled = known.get(commit) ?? (await featuresAt(gate, copy, commit)).filter(isWanted);
-    known.set(commit, settled);
-    return settled;
-  };
-  let reopenings: Waiver[] | undefined;
-
-  for (const { name, oid } of tips) {
-    const settled = (await settledAt(oid)).filter(
-      (feature) => !found.has(open.get(identityAcrossBranches(feature))?.[0] as Feature),
-    );
-    if (settled.length === 0) continue;
-    const [fork] = (await findCommit(gate.repo, 'HEAD')) ? await mergeBases(gate.repo, ['HEAD', oid]) : [];
-    const stateAtFork = new Map(
-      (fork ? await settledAt(fork) : []).map((old) => [identityAcrossBranches(old), old.state]),
-    );
-    reopenings ??= await reopeningsOnDisk(gate);
-    for (const feature of settled) {
-      if (stateAtFork.get(identityAcrossBranches(feature)) === feature.state) continue;
-      // A branch that was squashed or rebased in still looks unmerged, long after its pass has been undone.
-      if (isPassing(feature) && (await wasReopenedSince(gate, oid, feature, reopenings))) continue;
-      for (const here of open.get(identityAcrossBranches(feature)) ?? []) found.set(here, { feature, branch: name });
-    }
-  }
-  return found;
 }

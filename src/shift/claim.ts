@@ -45,13 +45,12 @@ export async function claimFeature(gate: Gate, name: string | undefined): Promis
 
   return withLedger(gate.repo, copy.policy.config?.claims?.remote, async (ledger) => {
     nameThisClone(gate.repo);
-    const written = new Set<string>();
     // The board is read again after a win too: someone may have claimed, finished and let go of the feature meanwhile.
     for (;;) {
       const choice = choose(await readBoard(gate, copy, { notes: ledger.notes }));
       const { board, feature } = choice;
       const isDue = ({ note }: Claim): boolean =>
-        !written.has(note.name) &&
+        !ledger.hasWritten(note.name) &&
         (note.isShared === ledger.isShared
           ? Date.now() - note.time > claimLifetime(copy) * RENEW_AFTER
           : ledger.isShared);
@@ -63,12 +62,7 @@ export async function claimFeature(gate: Gate, name: string | undefined): Promis
         await ledger.remove([...ended.map(({ note }) => note), ...board.dead]);
         return { ...choice, remoteProblem: ledger.remoteProblem };
       }
-      // Without this, a remote that takes a push and does not keep it would be pushed to for ever.
-      if (written.has(due.name) && ledger.isShared) ledger.remoteProblem = 'the remote did not keep the claim';
-      if (await ledger.write(due.name, due.data)) {
-        written.add(due.name);
-        await ledger.refresh();
-      }
+      if (await ledger.write(due.name, due.data)) await ledger.refresh();
     }
   });
 }
@@ -85,7 +79,7 @@ function newClaim({ repo }: Gate, feature: Feature): Pick<Claim['note'], 'name' 
 function obstacleTo(feature: Feature, copy: WorkingCopy, board: Board): string | undefined {
   if (isSettled(feature)) return `is ${feature.state}`;
   const other = board.elsewhere.get(feature);
-  if (other) return `is ${other.feature.state} on ${other.branch}. Merge that, or delete it if it was given up`;
+  if (other) return `is ${other.state} on ${other.branch}. Merge that, or delete it if it was given up`;
   const claim = claimOn(board, feature);
   if (claim && !claim.isOwn) return `is held by ${claim.owner}`;
   const waiting = waitingOn(feature, dependencyFinder(copy.features));

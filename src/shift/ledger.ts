@@ -1,53 +1,21 @@
-// The notes that work trees leave for each other: claims, and the IDs that were handed out. Each is a git ref.
+// Writes and removes notes, in this clone or through the claims remote, so that every race has one winner.
 
 import { randomBytes } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { GitFailure } from '../git/process.ts';
-import { listRefs, mirrorRefs, pushRefs, updateRefs, writeNote } from '../git/refs.ts';
+import { mirrorRefs, pushRefs, updateRefs, writeNote } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { canWriteIn } from '../git/writable.ts';
-import { type JsonObject, objectIn } from '../support/json.ts';
+import type { JsonObject } from '../support/json.ts';
 import { clip } from '../support/text.ts';
 import { withLock } from './lock.ts';
-
-const NOTES = 'refs/harness-gate/';
-/** This clone's copy of what the claims remote held when it was last asked. */
-const MIRROR = `${NOTES}remote/`;
-export const MIRRORED_BRANCHES = `${MIRROR}heads/`;
-const KINDS = ['claims', 'ids'] as const;
+import { KINDS, type LedgerEntry, MIRROR, MIRRORED_BRANCHES, NOTES, readNotes } from './notes.ts';
 
 /** A push also fails while another is writing the same ref, so one failure is not yet a refusal. */
 const PUSH_ATTEMPTS = 3;
 const STALE_REF_LOCK_MS = 5000;
-
-export interface LedgerEntry {
-  /** Such as "claims/f-1-0a1b2c". */
-  name: string;
-  oid: string;
-  /** It is on the remote, not only in this clone. */
-  isShared: boolean;
-  /** When it was written, in milliseconds since 1970. */
-  time: number;
-  /** Anyone who can push may have written this, so each field is checked where it is used. */
-  data: JsonObject;
-}
-
-/** Uses no network. Shared notes come first. */
-export async function readNotes(repo: Repository, remote: string | undefined): Promise<LedgerEntry[]> {
-  const folders = (remote ? [MIRROR, NOTES] : [NOTES]).flatMap((root) => KINDS.map((kind) => root + kind));
-  return (await listRefs(repo, ['--sort=-refname', ...folders])).map(({ name, oid, time, subject }) => {
-    const isShared = name.startsWith(MIRROR);
-    return {
-      name: name.slice((isShared ? MIRROR : NOTES).length),
-      oid,
-      isShared,
-      time: time * 1000,
-      data: objectIn(subject) ?? {},
-    };
-  });
-}
 
 /** False in a sandbox that keeps the git folder read-only. */
 export function canWriteNotes({ commonDir }: Repository): boolean {
@@ -80,19 +48,24 @@ async function removeStaleRefLocks({ commonDir }: Repository): Promise<void> {
 
 export class Ledger {
   notes: LedgerEntry[] = [];
-  /** Why the remote is not in use although the config names one. */
-  remoteProblem: string | undefined;
+  #remoteProblem: string | undefined;
   readonly #repo: Repository;
   readonly #remote: string | undefined;
+  readonly #written = new Set<string>();
 
   constructor(repo: Repository, remote: string | undefined) {
     this.#repo = repo;
     this.#remote = remote;
   }
 
+  /** Why the remote is not in use although the config names one. */
+  get remoteProblem(): string | undefined {
+    return this.#remoteProblem;
+  }
+
   /** Whether a note that is written now goes to the remote. */
   get isShared(): boolean {
-    return this.#remote !== undefined && this.remoteProblem === undefined;
+    return this.#remote !== undefined && this.#remoteProblem === undefined;
   }
 
   /** Also fetches the remote's branches, which show what others have finished. */
@@ -105,13 +78,25 @@ export class Ledger {
       const fetch = (): Promise<void> => mirrorRefs(this.#repo, this.#remote as string, refspecs);
       // A ref that moves on the remote in the middle of a fetch can fail it.
       const failure = await failureOf(fetch().catch(fetch));
-      if (failure) this.remoteProblem = `${this.#remote} could not be reached (${failure})`;
+      if (failure) this.#remoteProblem = `${this.#remote} could not be reached (${failure})`;
     }
     this.notes = await readNotes(this.#repo, this.#remote);
   }
 
   /** Replaces the note as it was last read. False means that things have changed, and the caller must look again. */
   async write(name: string, data: JsonObject): Promise<boolean> {
+    // Without this, a remote that takes a push and does not keep it would be pushed to for ever.
+    if (this.isShared && this.hasWritten(name)) this.#remoteProblem = 'the remote did not keep the claim';
+    const isWritten = await this.#replace(name, data);
+    if (isWritten) this.#written.add(name);
+    return isWritten;
+  }
+
+  hasWritten(name: string): boolean {
+    return this.#written.has(name);
+  }
+
+  async #replace(name: string, data: JsonObject): Promise<boolean> {
     // Pushing the hash that a ref already holds succeeds, so no two notes may ever be the same object.
     const to = await writeNote(this.#repo, JSON.stringify({ ...data, nonce: randomBytes(8).toString('hex') }));
     const held = (isShared: boolean): string =>
@@ -128,7 +113,7 @@ export class Ledger {
       await this.refresh();
       if (held(true) !== change.from || !this.isShared) return held(true) === to;
     }
-    this.remoteProblem = `${this.#remote} refused ${NOTES}* (${failure})`;
+    this.#remoteProblem = `${this.#remote} refused ${NOTES}* (${failure})`;
     return false;
   }
 

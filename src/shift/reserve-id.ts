@@ -5,7 +5,8 @@ import type { IdSeries } from '../features/ids.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { digest } from '../support/digest.ts';
 import { featuresAt, otherTips } from './branches.ts';
-import { canWriteNotes, type LedgerEntry, readNotes, withLedger } from './ledger.ts';
+import { canWriteNotes, withLedger } from './ledger.ts';
+import { type LedgerEntry, readNotes } from './notes.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 /** `models` may come from an archived list, whose IDs old tests still carry. `problem` says why others may get the same number all the same. */
