@@ -11,6 +11,7 @@ const FREQUENT_JOBS = {
   agent: ['src/cli/agent.ts'],
   shell: ['src/cli/agent.ts', 'src/agents/guard/shell.ts'],
   commit: ['src/cli/hook.ts'],
+  parser: ['src/cli/index.ts'],
   status: ['src/cli/status.ts'],
   board: ['src/cli/status.ts', 'src/shift/board.ts'],
   run: ['src/cli/hook.ts', 'src/gate/checks/run-plan.ts'],

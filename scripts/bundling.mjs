@@ -32,6 +32,8 @@ export async function bundle(input, { dir, ...output } = {}) {
       // Names and lines are kept where there is no source map, so that stack traces can be read.
       minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
       comments: false,
+      // Node reads a file sooner if it has no other characters.
+      charset: 'ascii',
       ...output,
     },
   });
