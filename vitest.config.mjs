@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Tests make real commits and start real processes, so the limits are generous.
@@ -6,8 +7,10 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // These need more than Node and git, and have a config of their own.
     exclude: ['test/toolchains/**'],
-    // By default one core is left idle, which on a small machine is half of them.
-    maxWorkers: '100%',
+    // Some tests only wait, for a timeout or a retry, so there is one worker more than there are cores.
+    maxWorkers: availableParallelism() + 1,
+    // No test mocks a module, so a worker need not load the source again for each file.
+    isolate: false,
     globalSetup: 'test/support/setup.ts',
     testTimeout: 180_000,
     hookTimeout: 180_000,

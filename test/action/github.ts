@@ -49,9 +49,13 @@ export async function mockApi(routes = {}) {
 /** One commit, detached, as by default; or every branch in full, as with `fetch-depth: 0`. */
 export function checkout(origin, sha, { full = false } = {}) {
   const clone = scratch();
-  clone.git('remote', 'add', 'origin', pathToFileURL(origin.root).href);
-  clone.git('fetch', '-q', '--no-tags', 'origin', sha, full ? '+refs/heads/*:refs/remotes/origin/*' : '--depth=1');
-  clone.git('checkout', '-q', '--detach', sha);
+  Object.assign(clone.env, origin.env);
+  const steps = 'git remote add origin "$1" && git fetch -q --no-tags origin $2 "$3" && git checkout -q --detach $2';
+  clone.shell(steps, [
+    pathToFileURL(origin.root).href,
+    sha,
+    full ? '+refs/heads/*:refs/remotes/origin/*' : '--depth=1',
+  ]);
   return clone;
 }
 

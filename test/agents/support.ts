@@ -1,13 +1,15 @@
 import { expect } from 'vitest';
 import { AGENT_SETTINGS } from '../../src/gate/policy/manifest.ts';
-import { feature, passing, project } from '../support/repo.ts';
+import { copyOf, feature, passing, project } from '../support/repo.ts';
 
 /** A project on which init has installed the gate for these agents. */
 export function gated(agents = ['claude'], files = {}) {
-  const repo = project([passing('F-1'), feature('F-2')], files);
-  expect(repo.gate('init', ...agents.flatMap((name) => ['--agent', name])).code).toBe(0);
-  repo.commit('Install the gate');
-  return repo;
+  return copyOf(['agents', agents, files], () => {
+    const repo = project([passing('F-1'), feature('F-2')], files);
+    expect(repo.gate('init', ...agents.flatMap((name) => ['--agent', name])).code).toBe(0);
+    repo.commit('Install the gate');
+    return repo;
+  });
 }
 
 /** Runs the command that the agent's settings file has for the event, as the agent would. */

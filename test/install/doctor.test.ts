@@ -5,8 +5,8 @@ import { withGate } from '../../src/gate/history/context.ts';
 import { checkProject } from '../../src/install/doctor/project.ts';
 import { checkWorkflow } from '../../src/install/doctor/workflow.ts';
 import { Plan } from '../../src/install/plan.ts';
-import { project, ROOT } from '../support/repo.ts';
-import { copyOf, everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
+import { copyOf, project, ROOT } from '../support/repo.ts';
+import { everyFile, expectGuarded, succeeded, writeScript } from './support.ts';
 
 const WORKFLOW = '.github/workflows/harness-gate.yml';
 

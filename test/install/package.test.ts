@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { feature, packedTarball, passing, ROOT, repoAt, scratch, tempFolder } from '../support/repo.ts';
-import { copyOf, expectGuarded, installPackage, succeeded } from './support.ts';
+import { copyOf, feature, packedTarball, passing, ROOT, repoAt, scratch, tempFolder } from '../support/repo.ts';
+import { expectGuarded, installPackage, succeeded } from './support.ts';
 
 const SLOW = 300_000;
 const START = { 'feature_list.json': { features: [feature('F-1'), feature('F-2')] } };

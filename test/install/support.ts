@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { feature, packedTarball, project, repoAt, tempFolder } from '../support/repo.ts';
+import { copyOf, feature, packedTarball, project, repoAt, tempFolder } from '../support/repo.ts';
 
 export function succeeded(result) {
   expect(result.code, result.out).toBe(0);
@@ -23,26 +14,6 @@ export function install(repo, ...flags) {
   repo.stage();
   repo.git('commit', '-qm', 'Install harness-gate');
   return result;
-}
-
-/** A copy of a repository that is built once in a run of the suite. The gate's hooks hold in a copy. */
-export function copyOf(name, build) {
-  const original = join(process.env.SHARED_TEST_FOLDER, `install-${name}`);
-  const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-  if (!existsSync(original)) {
-    const draft = mkdtempSync(`${original}-`);
-    copy(build().root, draft);
-    try {
-      renameSync(draft, original);
-    } catch (error) {
-      // Another worker may have been quicker.
-      if (!existsSync(original)) throw error;
-    }
-  }
-  const repo = repoAt(tempFolder());
-  copy(original, repo.root);
-  repo.git('update-index', '-q', '--refresh');
-  return repo;
 }
 
 /** A project with the gate installed, and a branch `old` from before that. `kind` is 'plain' or 'husky'. */

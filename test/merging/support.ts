@@ -1,6 +1,6 @@
 import { DEFAULT_POLICY } from '../../src/gate/policy/policy.ts';
 import { mergeFile } from '../../src/shift/merge-file.ts';
-import { project } from '../support/repo.ts';
+import { CLI, copyOf, project } from '../support/repo.ts';
 import { LIST } from '../support/tables.ts';
 
 export const asJson = (value) => (typeof value === 'string' ? value : `${JSON.stringify(value, null, 2)}\n`);
@@ -17,9 +17,10 @@ export const resolved = (text, side) =>
 
 /** A repository with these files, after `init`. Commits skip the hooks, so that a test decides when to judge. */
 export function withDriver(files) {
-  const repo = project(undefined, files);
-  const { code, out } = repo.gate('init', '--no-ids');
-  if (code !== 0) throw new Error(out);
-  repo.commit('Install the gate');
-  return repo;
+  return copyOf(['driver', files], () => {
+    const repo = project(undefined, files);
+    repo.output(process.execPath, [CLI, 'init', '--no-ids']);
+    repo.commit('Install the gate');
+    return repo;
+  });
 }

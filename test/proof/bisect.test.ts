@@ -1,14 +1,13 @@
 import { expect, test } from 'vitest';
 import { feature } from '../support/repo.ts';
-import { chat, HONEST, SEND, WORDS } from './support.ts';
+import { chat, proven, SEND, WORDS } from './support.ts';
 
 const BROKEN = { 'src/chat.js': SEND.replace('sent', 'lost') };
 const work = (repo, count, name) =>
   Array.from({ length: count }, (_, index) => repo.commit(`F-2: step ${index}`, { [`src/${name}${index}.js`]: '' }));
 
 test('names the commit that broke a feature in few runs, and leaves HEAD and the work tree alone', () => {
-  const repo = chat({ commands: { lint: 'true', test: 'node --test' } });
-  repo.finish('F-1', HONEST);
+  const repo = proven({ commands: { lint: 'true', test: 'node --test' } });
   const lastGood = work(repo, 5, 'early').at(-1);
   const commit = repo.commit('F-2: reword', BROKEN);
   const head = work(repo, 9, 'late').at(-1);
@@ -26,8 +25,7 @@ test('names the commit that broke a feature in few runs, and leaves HEAD and the
 });
 
 test('follows a merged branch, and passes over a commit that does not load', () => {
-  const repo = chat();
-  repo.finish('F-1', HONEST);
+  const repo = proven();
   repo.git('checkout', '-qb', 'side');
   repo.commit('F-2: half done', { 'src/chat.js': 'export const = ;' });
   const lastGood = repo.commit('F-2: mend', { 'src/chat.js': SEND });
@@ -52,8 +50,9 @@ test('uses a verify command, also once the feature has been reopened', () => {
 });
 
 test('says when there is no commit to name', () => {
-  const repo = chat({ features: [feature('F-1'), feature('F-2'), feature('F-3', { passes: true, evidence: WORDS })] });
-  repo.finish('F-1', HONEST);
+  const repo = proven({
+    features: [feature('F-1'), feature('F-2'), feature('F-3', { passes: true, evidence: WORDS })],
+  });
   expect(repo.gate('bisect', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('works at HEAD') });
   expect(repo.gate('bisect', 'F-2')).toMatchObject({ code: 2, out: expect.stringContaining('never passed') });
   expect(repo.gate('bisect', 'F-3')).toMatchObject({

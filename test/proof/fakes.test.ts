@@ -69,7 +69,7 @@ test.each([
 });
 
 test('a project with no code and no tests verifies nothing', () => {
-  const repo = withMoves(project([feature('F-1', { verify: 'echo all good' })]), '');
+  const repo = withMoves(project([feature('F-1', { verify: 'echo all good' })]));
   expect(repo.gate('pass', 'F-1')).toMatchObject({ code: 1, out: expect.stringContaining('changes no source') });
   expect(repo.gate('pass', 'F-1', '--already-built')).toMatchObject({
     code: 1,

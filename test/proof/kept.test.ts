@@ -1,18 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { feature, passing } from '../support/repo.ts';
 import { list, waiver } from '../support/verdicts.ts';
-import { chat, errorsIn, HONEST, nodeTests, SEARCH, SEARCHES, SEND, SENDS } from './support.ts';
+import { chat, errorsIn, HONEST, nodeTests, proven, SEARCH, SEARCHES, SEND, SENDS } from './support.ts';
 
 const FILE = 'test/send.test.js';
 const GOOD = HONEST[FILE];
-
-/** F-1 is proven and committed. */
-function proven(options, files = HONEST) {
-  const repo = chat(options);
-  repo.finish('F-1', files);
-  repo.runs();
-  return repo;
-}
 
 const kept = (repo) => {
   repo.stage();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { CLI, feature } from '../support/repo.ts';
 import { waiver } from '../support/verdicts.ts';
-import { chat, errorsIn, HONEST, nodeTests, SEARCH, SEARCHES, SEND, SENDS, VITEST, WORDS } from './support.ts';
+import { chat, errorsIn, HONEST, nodeTests, proven, SEARCH, SEARCHES, SEND, SENDS, VITEST, WORDS } from './support.ts';
 
 const FILE = 'test/send.test.js';
 const PROVEN = { level: 'proven', tests: [`${FILE} > F-1 sends`] };
@@ -74,8 +74,7 @@ describe('an honest pass', () => {
   });
 
   test('after a reopening is proven against the mending alone', () => {
-    const repo = chat();
-    repo.finish('F-1', HONEST);
+    const repo = proven();
     expect(repo.gate('reopen', 'F-1', '--reason', 'Long texts are cut.').code).toBe(0);
     expect(repo.feature('F-1').proof).toBeUndefined();
     repo.commit('Reopen F-1');
@@ -260,8 +259,7 @@ describe('prove', () => {
   });
 
   test('never lowers a record, and does not take an open feature', () => {
-    const repo = chat();
-    repo.finish('F-1', HONEST);
+    const repo = proven();
     repo.write({ [FILE]: nodeTests({ 'F-1 sends': '' }) });
     expect(repo.gate('prove').code).toBe(1);
     expect(repo.feature('F-1').proof).toEqual(PROVEN);

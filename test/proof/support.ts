@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { feature, project, ROOT, tempFolder } from '../support/repo.ts';
+import { copyOf, feature, project, ROOT, tempFolder } from '../support/repo.ts';
 import { found, HANDOFF, LIST } from '../support/verdicts.ts';
 
 export const WORDS = 'opened the page and saw the message arrive';
@@ -29,9 +29,8 @@ export function chat({
   config,
   files,
 } = {}) {
-  const log = join(tempFolder(), 'runs');
   const counted = (all) =>
-    all && Object.fromEntries(Object.entries(all).map(([name, run]) => [name, `echo ${name} >>"${log}"; ${run}`]));
+    all && Object.fromEntries(Object.entries(all).map(([name, run]) => [name, `echo ${name} >>"$RUNS"; ${run}`]));
   const proof = { require: 'tested', ...config?.proof, commands: counted(config?.proof?.commands) };
   const start = {
     'harness-gate.json': { commands: counted(commands), ...config, proof },
@@ -44,14 +43,26 @@ export function chat({
   // A file that is given as undefined is left out.
   return withMoves(
     project(features, Object.fromEntries(Object.entries(start).filter(([, text]) => text !== undefined))),
-    log,
   );
 }
 
 /** A command that starts this project's own vitest, with no node_modules to copy. */
 export const VITEST = `node "${join(ROOT, 'node_modules', 'vitest', 'vitest.mjs')}" run --globals --maxWorkers=1`;
 
-export function withMoves(repo, log) {
+/** A `chat` in which F-1 is proven with these files, and committed. */
+export function proven(options, files = HONEST) {
+  return withMoves(
+    copyOf(['proven', options, files], () => {
+      const repo = chat(options);
+      repo.finish('F-1', files);
+      return repo;
+    }),
+  );
+}
+
+export function withMoves(repo) {
+  const log = join(tempFolder(), 'runs');
+  repo.env.RUNS = log;
   let notes = 0;
   const moves = {
     ...repo,

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import {
   cpSync,
   existsSync,
@@ -60,11 +61,15 @@ export function repoAt(root) {
       if (error && error.code !== 'EPIPE') throw error;
       return { code: status, stdout, stderr, out: stdout + stderr };
     },
-    git(...args) {
-      const { code, stdout, out } = repo.run('git', args);
-      if (code !== 0) throw new Error(`git ${args.join(' ')}: ${out}`);
+    /** The output of a command that must succeed. */
+    output(command, args, options) {
+      const { code, stdout, out } = repo.run(command, args, options);
+      if (code !== 0) throw new Error(`${command} ${args.join(' ')}: ${out}`);
       return stdout.trim();
     },
+    git: (...args) => repo.output('git', args),
+    /** For several git commands in a row, as a shell starts a process in a fraction of the time that a test does. */
+    shell: (script, args = [], options = {}) => repo.output('sh', ['-c', script, 'sh', ...args], options),
     gate: (...args) => repo.run(process.execPath, [CLI, ...args]),
     report(...args) {
       const { stdout, out } = repo.gate(...args, '--format', 'json');
@@ -77,9 +82,10 @@ export function repoAt(root) {
     },
     /** Without hooks. */
     commit(message, files = {}) {
-      repo.stage(files);
-      repo.git('commit', '-q', '--no-verify', '--allow-empty', '-m', message);
-      return repo.git('rev-parse', 'HEAD');
+      repo.write(files);
+      return repo.shell('git add -A && git commit -q --no-verify --allow-empty -m "$1" && git rev-parse HEAD', [
+        message,
+      ]);
     },
     /** The four hooks, calling the built CLI directly. */
     installHooks() {
@@ -95,22 +101,47 @@ export function repoAt(root) {
   return repo;
 }
 
-export function scratch(...initFlags) {
+/** A copy of what `build` returns. It is called once in a run of the suite for each `key`, which may be any JSON. */
+export function copyOf(key, build) {
+  const original = join(process.env.SHARED_TEST_FOLDER, createHash('sha256').update(JSON.stringify(key)).digest('hex'));
+  const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  if (!existsSync(original)) {
+    const draft = mkdtempSync(`${original}-`);
+    copy(build().root, draft);
+    try {
+      renameSync(draft, original);
+    } catch (error) {
+      // Another worker may have been quicker.
+      if (!existsSync(original)) throw error;
+    }
+  }
   const repo = repoAt(tempFolder());
-  repo.git('init', '-q', '-b', 'main', ...initFlags);
+  copy(original, repo.root);
+  if (existsSync(join(repo.root, '.git', 'index'))) repo.git('update-index', '-q', '--refresh');
   return repo;
 }
 
-/** One commit, with a list, a handoff and a config that says there are no commands. */
-export function project(features = [feature('F-1'), feature('F-2'), feature('F-3')], files = {}) {
-  const repo = scratch();
-  repo.commit('Start', {
-    'feature_list.json': { features },
-    'session-handoff.md': '# Handoff\n\nNothing is built yet.\n',
-    'harness-gate.json': { commands: {} },
-    ...files,
+export function scratch(...initFlags) {
+  return copyOf(['empty', initFlags], () => {
+    const repo = repoAt(tempFolder());
+    repo.git('init', '-q', '-b', 'main', ...initFlags);
+    return repo;
   });
-  return repo;
+}
+
+/** One commit, with a list, a handoff and a config that says there are no commands. */
+export function project(features, files) {
+  const build = () => {
+    const repo = scratch();
+    repo.commit('Start', {
+      'feature_list.json': { features: features ?? [feature('F-1'), feature('F-2'), feature('F-3')] },
+      'session-handoff.md': '# Handoff\n\nNothing is built yet.\n',
+      'harness-gate.json': { commands: {} },
+      ...files,
+    });
+    return repo;
+  };
+  return features || files ? build() : copyOf('project', build);
 }
 
 /** Packs a copy, as npm would rebuild dist/ under the tests that are running. */

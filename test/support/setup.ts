@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export default function setup() {
@@ -10,8 +10,15 @@ export default function setup() {
     if (/^(GIT_|GITHUB_|HUSKY$|CI$|FORCE_COLOR$)/.test(name)) delete process.env[name];
   }
   const shared = mkdtempSync(join(tmpdir(), 'harness-gate-tests-'));
+  // Thousands of repositories are made and thrown away. They need no sample hooks, no upkeep and no safety from a power cut.
+  for (const folder of ['hooks', 'info']) mkdirSync(join(shared, 'template', folder), { recursive: true });
+  writeFileSync(
+    join(shared, 'config'),
+    '[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n',
+  );
   Object.assign(process.env, {
-    GIT_CONFIG_GLOBAL: devNull,
+    GIT_TEMPLATE_DIR: join(shared, 'template'),
+    GIT_CONFIG_GLOBAL: join(shared, 'config'),
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.com',

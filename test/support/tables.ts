@@ -20,8 +20,11 @@ export function bytesOf(content) {
   return Buffer.from(typeof content === 'string' || Buffer.isBuffer(content) ? content : json(content));
 }
 
-/** Writes a new line of commits to `branch` with one process, and returns their SHAs. A null file is deleted. */
-export function importCommits(repo, commits, branch = 'main') {
+/**
+ * Writes a new line of commits to `branch` with one process, and returns their SHAs. A null file is deleted.
+ * `then` is a shell command to run afterwards.
+ */
+export function importCommits(repo, commits, branch = 'main', then = ':') {
   const data = (content) => [`data ${bytesOf(content).length}\n`, content, '\n'];
   const stream = commits.flatMap(({ message = 'Work on F-1', files = {} }, index) => [
     `commit refs/heads/${branch}\nmark :${index + 1}\ncommitter Test <test@example.com> ${1e9 + index} +0000\n`,
@@ -33,9 +36,8 @@ export function importCommits(repo, commits, branch = 'main') {
     `\nget-mark :${index + 1}\n`,
   ]);
   const input = Buffer.concat(stream.map(bytesOf));
-  const { code, stdout, out } = repo.run('git', ['fast-import', '--quiet', '--force'], { input });
-  if (code !== 0) throw new Error(out);
-  return stdout.trim().split('\n');
+  const script = `git -c fastimport.unpackLimit=0 fast-import --quiet --force && ${then}`;
+  return repo.shell(script, [], { input }).split('\n');
 }
 
 export function stagedVerdict(repo, message) {
@@ -64,10 +66,11 @@ export function verdictOn({ before, config, base, after, files, message = 'Work 
     ...base,
   };
   const staged = { message, files: { [LIST]: after && { features: after }, ...files } };
-  const shas = importCommits(repo, [{ files: start }, ...(commits ?? [staged])]);
-  if (commits) return rangeVerdict(repo, shas[0], shas.at(-1), options);
-  repo.git('read-tree', shas[1]);
-  repo.git('update-ref', 'HEAD', shas[0]);
+  if (commits) {
+    const shas = importCommits(repo, [{ files: start }, ...commits]);
+    return rangeVerdict(repo, shas[0], shas.at(-1), options);
+  }
+  importCommits(repo, [{ files: start }, staged], 'main', 'git read-tree HEAD && git update-ref HEAD HEAD~');
   return stagedVerdict(repo, message);
 }
 

@@ -43,7 +43,7 @@ test('two worktrees at once each prove a browser feature against their own app, 
   });
   const folder = join(tempFolder(), 'second');
   first.git('worktree', 'add', '-q', '-b', 'second', folder);
-  const second = withMoves(repoAt(folder), '');
+  const second = withMoves(repoAt(folder));
 
   first.write({ 'page.html': button('Sent'), 'e2e/send.spec.js': clicks('F-1', 'Sent') });
   // This test would pass against the first worktree's app.
