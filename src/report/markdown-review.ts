@@ -59,13 +59,14 @@ export function reviewItems(verdict: Verdict, { features: { added, changed } }: 
 /** A squashed range has no finding for the reopening, only its waiver. */
 function passedAgain({ features, findings, waivers }: Verdict): Feature[] {
   const setBack = new Set(
-    findings.filter(({ rule }) => rule === 'passes-forward').map(({ feature, file }) => `${file}\0${feature}`),
+    findings.filter(({ rule }) => RULES[rule].showsReopening).map(({ feature, file }) => `${file}\0${feature}`),
   );
-  const named = waivers.filter((waiver) => waiver.features);
+  const named = waivers.filter((waiver) => waiver.features && RULES[waiver.rule].showsReopening);
   return features.filter(
     (feature) =>
       isPassing(feature) &&
-      (setBack.has(`${feature.list}\0${feature.label}`) || waiverFor(named, 'passes-forward', [feature])),
+      (setBack.has(`${feature.list}\0${feature.label}`) ||
+        named.some((waiver) => waiverFor([waiver], waiver.rule, [feature]))),
   );
 }
 
@@ -101,7 +102,7 @@ export function passItem(feature: Feature, { judged, findings }: Verdict, { prov
   const isDisputed = findings.some(({ rule, feature: label }) => label === feature.label && RULES[rule].checkRuns);
   let standing = `**${level}**`;
   if (level !== 'claimed' && isDisputed) standing = `recorded as ${level}, but see the findings`;
-  else if (level !== 'claimed' && !(provesAll && judged.has('fails-first')))
+  else if (level !== 'claimed' && !(provesAll && [...judged].some((rule) => RULES[rule].confirmsRecords)))
     standing = `recorded as ${level}, which this run did not check`;
   const evidence = realEvidence(feature.evidence).join('; ');
   const details = [testsText(feature), evidence ? `Evidence: ${codeSpan(evidence, 600)}` : 'No evidence.'];

@@ -4,6 +4,7 @@ import { citationOf, describeFeature, type Feature, isPassing } from '../feature
 import { proofLevel } from '../features/proof-record.ts';
 import type { Gate } from '../gate/history/context.ts';
 import { type Finding, isBlocking, isOk, type Verdict } from '../gate/judge/verdict.ts';
+import { RULES } from '../rules/index.ts';
 import type { Status } from '../shift/status.ts';
 import { unique } from '../support/collections.ts';
 import { clip, indent, listSome, plural, truncate } from '../support/text.ts';
@@ -101,7 +102,7 @@ function breakages({ features }: Status['copy'], verdict: Verdict | undefined): 
   return verdict.findings.filter(
     (finding) =>
       finding.feature !== null &&
-      (isBlocking(finding) || (finding.rule === 'feature-verified' && withoutCommand.has(finding.feature))),
+      (isBlocking(finding) || (RULES[finding.rule].showsBreakage && withoutCommand.has(finding.feature))),
   );
 }
 

@@ -46,5 +46,6 @@ export const failsFirst: Rule = {
   promise: 'New passes are what their records say',
   harm: { label: 'proofs that prove nothing', weight: 64 },
   namesFeatures: true,
+  confirmsRecords: true,
   checkRuns: ({ sightings, hints }) => sightings.flatMap((sighting) => judge(sighting, hints)),
 };

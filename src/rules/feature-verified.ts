@@ -61,6 +61,7 @@ export const featureVerified: Rule = {
   promise: 'Verify commands are green',
   harm: { label: 'failed verify commands', weight: 65 },
   namesFeatures: true,
+  showsBreakage: true,
   checkRuns: (runs) => {
     const own = inVerifyCommands(runs);
     const reported = new Set(own.filter(({ advisory }) => !advisory).map(({ feature }) => feature?.key));

@@ -12,6 +12,7 @@ export const passesForward: Rule = {
   needsNoApproval: true,
   judges: 'both',
   breaksAtMilestone: true,
+  showsReopening: true,
   check: (change) => asMilestone(findingsIn(change), change),
 };
 

@@ -83,6 +83,12 @@ export interface Rule {
   needsNoApproval?: true;
   /** Replacing a finished list breaks it, which an audit shows as a milestone and not as harm. */
   breaksAtMilestone?: true;
+  /** A finding on a passing feature means that the feature is broken, even where it refuses nothing. */
+  showsBreakage?: true;
+  /** A finding or a waiver means that the feature was set back, so a reviewer should look at its next pass. */
+  showsReopening?: true;
+  /** Where it was not applied, the level in a record is only a claim. */
+  confirmsRecords?: true;
 
   /** Judges what a change did. */
   check?(change: Change): FindingDraft[];
