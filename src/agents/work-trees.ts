@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { LAUNCHER } from '../gate/policy/manifest.ts';
+import { folderWithDotGit } from '../git/dot-git.ts';
 import { CONFIG_FILE } from '../support/file-names.ts';
 
 export interface WorkTree {
@@ -13,15 +14,15 @@ export interface WorkTree {
 
 /** The root of the work tree that holds the folder, if that work tree has the gate. The folder need not exist. */
 export function gatedRootAt(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git')))
-    return [LAUNCHER, CONFIG_FILE].some((path) => existsSync(join(folder, path))) ? folder : undefined;
-  return folder === dirname(folder) ? undefined : gatedRootAt(dirname(folder));
+  const root = folderWithDotGit(folder);
+  return root && [LAUNCHER, CONFIG_FILE].some((path) => existsSync(join(root, path))) ? root : undefined;
 }
 
 /** The work tree that holds the folder, with or without the gate. */
 export function workTreeAt(folder: string): WorkTree | undefined {
-  const dotGit = join(folder, '.git');
-  if (!existsSync(dotGit)) return folder === dirname(folder) ? undefined : workTreeAt(dirname(folder));
+  const root = folderWithDotGit(folder);
+  if (!root) return undefined;
+  const dotGit = join(root, '.git');
   const pointedTo = (file: string): string =>
     resolve(
       dirname(file),
@@ -31,7 +32,7 @@ export function workTreeAt(folder: string): WorkTree | undefined {
     );
   const gitDir = statSync(dotGit).isFile() ? pointedTo(dotGit) : dotGit;
   const pointer = join(gitDir, 'commondir');
-  return { root: folder, gitDir, commonDir: existsSync(pointer) ? pointedTo(pointer) : gitDir };
+  return { root, gitDir, commonDir: existsSync(pointer) ? pointedTo(pointer) : gitDir };
 }
 
 /** Differs whenever HEAD has moved. Undefined where git keeps no log of HEAD, so that nothing shows it. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { GateError } from '../support/errors.ts';
+import { folderWithDotGit } from './dot-git.ts';
 import { ObjectStore } from './objects.ts';
 import { GitFailure, type GitPlace, gitPlace, type QueryOptions, queryGit, records } from './process.ts';
 import { Trees } from './trees.ts';
@@ -30,11 +31,9 @@ const LAYOUT = [
 
 export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<Repository> {
   const objects = new ObjectStore(gitPlace(cwd, env));
-  const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch((error: unknown) => {
+  const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch(async (error: unknown) => {
     objects.close();
-    // git gives every fatal error the same exit code. Its words are fixed here, as `gitPlace` turns translation off.
-    if (!(error instanceof GitFailure) || !/not a git repository|must be run in a work tree/.test(error.message))
-      throw error;
+    if (!(error instanceof GitFailure && (await lacksWorkTree(gitPlace(cwd, env))))) throw error;
     throw new GateError(
       `${cwd} is not in the work tree of a git repository.`,
       'change to your project, or start one with: git init',
@@ -57,6 +56,14 @@ export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = proce
     trees: new Trees(objects, objectFormat),
     query: (args, options) => queryGit(place, args, options),
   };
+}
+
+/** git gives every fatal error one exit code, also for a repository that it finds broken or does not trust. */
+function lacksWorkTree(place: GitPlace): Promise<boolean> {
+  return queryGit(place, ['rev-parse', '--is-inside-work-tree']).then(
+    (answer) => answer.trim() === 'false',
+    () => folderWithDotGit(resolve(place.cwd)) === undefined,
+  );
 }
 
 /** The same repository, where an object that a partial clone lacks is an error and no download. Close it after use. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { feature, project, repoAt, scratch, tempFolder } from '../support/repo.ts';
+import { CLI, feature, project, repoAt, scratch, tempFolder } from '../support/repo.ts';
 import { LIST, list, withPassing } from '../support/verdicts.ts';
 
 function staged(files, repo = scratch()) {
@@ -92,4 +92,14 @@ test('a config that never was valid is never a pass', () => {
   expect(repo.gate('check')).toMatchObject({ code: 2, out: expect.stringContaining('"comands" is not a known key') });
   repo.stage({ 'harness-gate.json': { commands: {} } });
   expect(repo.gate('check').code).toBe(0);
+});
+
+test('a folder with no work tree is told from a repository that git cannot open', () => {
+  const repo = project();
+  const statusIn = ({ run }, cwd) => run(process.execPath, [CLI, 'status'], { cwd });
+  const outside = { code: 2, stderr: expect.stringContaining('is not in the work tree of a git repository') };
+  expect(statusIn(repo, '.git')).toMatchObject(outside);
+  expect(statusIn(scratch('--bare'))).toMatchObject(outside);
+  repo.write({ '.git/config': '[core' });
+  expect(statusIn(repo)).toMatchObject({ code: 2, stderr: expect.stringMatching(/git rev-parse failed: .*config/) });
 });
