@@ -20,7 +20,7 @@ import { realPath } from './guard/places.ts';
 import type { HookCall } from './hook-call.ts';
 import { ownCommits } from './own-commits.ts';
 import { visitsOf } from './session.ts';
-import { currentVisit, saveVisit, stampedChanges, stampOf } from './visits.ts';
+import { currentVisit, fileStamp, saveVisit, stampedChanges } from './visits.ts';
 import { gatedRootAt, workTreeAt } from './work-trees.ts';
 
 /** Each thing is said once. The agent is sent back at most twice in a row, and never for work that has not changed. */
@@ -56,7 +56,7 @@ async function stepsDue(gate: Gate, call: HookCall, wasSentBack: boolean): Promi
   const [stamped, own] = await Promise.all([stampedChanges(repo), ownCommits(repo, visit)]);
   const commits = await reachableFrom(repo, ['HEAD'], own);
   const inherited = new Map(visit.inherited);
-  const isOwn = (path: string): boolean => inherited.get(path) !== stampOf(repo, path);
+  const isOwn = (path: string): boolean => inherited.get(path) !== fileStamp(repo, path);
   const left = stamped.map(([path]) => path).filter(isOwn);
   const changed = unique([...left, ...(await pathsOf(repo, commits)).filter(isOwn)]).sort();
   const problems = own.length > 0 ? await (await import('./review.ts')).reviewCommits(gate, own) : [];
@@ -78,7 +78,7 @@ async function stepsDue(gate: Gate, call: HookCall, wasSentBack: boolean): Promi
 }
 
 function stateOf(repo: Repository, changed: readonly string[], problems: readonly { key: string }[]): string {
-  return digest(JSON.stringify([changed.map((path) => [path, stampOf(repo, path)]), problems.map(({ key }) => key)]));
+  return digest(JSON.stringify([changed.map((path) => [path, fileStamp(repo, path)]), problems.map(({ key }) => key)]));
 }
 
 /** What a merge brings in is not the agent's work. */

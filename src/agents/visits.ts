@@ -68,10 +68,10 @@ export async function stampedChanges(repo: Repository): Promise<Visit['inherited
   // git lists a work tree that lies inside this one as an untracked folder. Its `.git` is a file.
   const isWorkTree = (path: string): boolean => path.endsWith('/') && statsOf(repo, `${path}.git`)?.isFile() === true;
   const paths = (await uncommitted(repo, 'all')).map(({ path }) => path);
-  return paths.filter((path) => !isWorkTree(path)).map((path) => [path, stampOf(repo, path)]);
+  return paths.filter((path) => !isWorkTree(path)).map((path) => [path, fileStamp(repo, path)]);
 }
 
-export function stampOf(repo: Repository, path: string): string {
+export function fileStamp(repo: Repository, path: string): string {
   const stats = statsOf(repo, path);
   return stats?.isFile() ? `${stats.size} ${stats.mtimeMs}` : 'no file';
 }

@@ -62,7 +62,7 @@ export async function checkOut(target: CheckOut, tree: string, lock: number | un
   await git(target, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree], lock);
 }
 
-export async function stateOf(target: CheckOut): Promise<CheckOutState> {
+export async function checkOutState(target: CheckOut): Promise<CheckOutState> {
   const listing = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--directory'];
   const state: CheckOutState = { files: [], changed: [], others: [] };
   for (const record of await git(target, listing)) {

@@ -6,7 +6,7 @@ import { clip, plural } from '../support/text.ts';
 import { passItem, type Review, reviewItems } from './markdown-review.ts';
 import { codeBlock, codeSpan, prose, section } from './markdown-text.ts';
 import { featureProgress, levelCounts } from './progress.ts';
-import { placeOf, tally } from './text.ts';
+import { fileAndLine, tally } from './text.ts';
 
 /** Never longer than `bytes`. Findings get most of the room, the blocking ones first. */
 export function verdictMarkdown(verdict: Verdict, review: Review, bytes: number): string {
@@ -61,7 +61,7 @@ function checklistRow({ findings, judged }: Verdict, rule: RuleName): string {
 
 function findingBlock(finding: Finding, { subjects }: Verdict): string {
   const { rule, file, commit, message, output } = finding;
-  const place = file === null ? '' : ` at ${codeSpan(placeOf(finding))}`;
+  const place = file === null ? '' : ` at ${codeSpan(fileAndLine(finding))}`;
   const origin = commit ? ` in ${commit.slice(0, 7)} ${codeSpan(subjects.get(commit) ?? '', 72)}` : '';
   return [
     `${markFor([finding])} **${rule}**${place}${origin}\n`,

@@ -14,7 +14,7 @@ export function markOf(finding: Finding, paint: Paint): string {
   return finding.level === 'error' ? paint('red', '✖') : paint('yellow', '⚠');
 }
 
-export function placeOf({ file, line }: Finding): string {
+export function fileAndLine({ file, line }: Finding): string {
   return file === null ? '' : `${file}${line === null ? '' : `:${line}`}`;
 }
 
@@ -22,7 +22,7 @@ function findingText(finding: Finding, paint: Paint): string {
   const { rule, message, fix, output, waiver } = finding;
   const advice = waiver ? `Waived: ${clip(waiver.reason, 300)} (${waiver.file})` : `Fix: ${indent(fix, 5).trimStart()}`;
   const body = [message, ...(output ? [output.trimEnd().replace(/^/gm, '│ ')] : []), advice].join('\n');
-  return `${`${markOf(finding, paint)} ${paint('bold', rule)}  ${printable(placeOf(finding))}`.trimEnd()}\n${indent(printable(body), 2)}`;
+  return `${`${markOf(finding, paint)} ${paint('bold', rule)}  ${printable(fileAndLine(finding))}`.trimEnd()}\n${indent(printable(body), 2)}`;
 }
 
 function runText(run: readonly [Finding, ...Finding[]], paint: Paint): string[] {

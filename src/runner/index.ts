@@ -1,7 +1,7 @@
 // Runs commands on exactly one tree, or on the work tree as it is.
 import type { Repository } from '../git/repository.ts';
 import { NotRemembered, type Outcome } from '../support/outcome.ts';
-import { identityOf, Memory } from './memory.ts';
+import { identityOfRun, Memory } from './memory.ts';
 import type { Command, RunTarget } from './request.ts';
 import { type Earlier, Session } from './session.ts';
 
@@ -37,8 +37,8 @@ export async function withRunner<Result>(
 
   try {
     return await job(async (command) => {
-      const outcome = outcomes.get(identityOf(command)) ?? (await answer(command));
-      outcomes.set(identityOf(command), outcome);
+      const outcome = outcomes.get(identityOfRun(command)) ?? (await answer(command));
+      outcomes.set(identityOfRun(command), outcome);
       return outcome;
     });
   } finally {

@@ -20,7 +20,7 @@ export interface Remembered {
 }
 
 /** Commands with the same identity are the same run, whatever their names. */
-export function identityOf({ run, app, observer }: Command): string {
+export function identityOfRun({ run, app, observer }: Command): string {
   return JSON.stringify([run, app?.run, app?.ready, observer?.key]);
 }
 
@@ -55,7 +55,7 @@ export class Memory {
 
   #keyOf(command: Command): unknown {
     const { tree, rememberAs, before, include } = this.#target;
-    return [this.#repo.root, rememberAs ?? tree, !!before, include, identityOf(command)];
+    return [this.#repo.root, rememberAs ?? tree, !!before, include, identityOfRun(command)];
   }
 
   #read(command: Command): Remembered | undefined {

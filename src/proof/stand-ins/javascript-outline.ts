@@ -1,5 +1,5 @@
 import type { Node, Program } from '@babel/types';
-import { isFunction, keyOf, nodesUnder, stringIn } from '../syntax/javascript.ts';
+import { isFunction, nodesUnder, propertyNameOf, stringIn } from '../syntax/javascript.ts';
 
 /** What a JavaScript or TypeScript file offers to the files that import it. */
 export interface Outline {
@@ -30,7 +30,7 @@ function bare(node: Node): Node {
 /** `module.exports.name` as text, or an empty string for anything that is not such a chain. */
 function dotted(node: Node): string {
   if (node.type === 'Identifier') return node.name;
-  return node.type === 'MemberExpression' ? `${dotted(node.object)}.${keyOf(node) ?? ''}` : '';
+  return node.type === 'MemberExpression' ? `${dotted(node.object)}.${propertyNameOf(node) ?? ''}` : '';
 }
 
 const isExportsObject = (node: Node | undefined): boolean => !!node && /^(module\.)?exports$/.test(dotted(node));
@@ -122,14 +122,14 @@ function commonJsExports(nodes: readonly Node[], declared: ReadonlyMap<string, N
     if (!properties) found.opaque = true;
     for (const property of properties ?? []) {
       if (property.type === 'SpreadElement') addAll(property.argument, [...seen, value]);
-      else addName(keyOf(property));
+      else addName(propertyNameOf(property));
     }
   };
   for (const node of nodes) {
     if (node.type === 'TSExportAssignment') addAll(node.expression);
     if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') {
       if (isExportsObject(node.left)) addAll(node.right);
-      else if (isExportsObject(node.left.object)) addName(keyOf(node.left));
+      else if (isExportsObject(node.left.object)) addName(propertyNameOf(node.left));
     }
     if (node.type === 'CallExpression' && isExportsObject(node.arguments[0])) {
       if (dotted(node.callee) === 'Object.defineProperty') addName(stringIn(node.arguments[1]));
@@ -144,7 +144,7 @@ function methodsIn(declared: ReadonlyMap<string, Node>): Map<string, string[]> {
   const namesOf = (members: readonly Node[]): string[] =>
     members.flatMap((member) => {
       const value = 'value' in member ? (member.value as Node | null) : member;
-      return isFunction(value && (declared.get(dotted(value)) ?? value)) ? (keyOf(member) ?? []) : [];
+      return isFunction(value && (declared.get(dotted(value)) ?? value)) ? (propertyNameOf(member) ?? []) : [];
     });
   for (const [name, node] of declared) {
     if (node.type === 'ObjectExpression') methods.set(name, namesOf(node.properties));
@@ -175,12 +175,12 @@ function naming(node: Node): [name: string | undefined, value: Node | null | und
     case 'ExportSpecifier':
       return [nameOf(node.exported), node.local];
     case 'AssignmentExpression':
-      return [isExportsObject(node.left) ? 'default' : keyOf(node.left), node.right];
+      return [isExportsObject(node.left) ? 'default' : propertyNameOf(node.left), node.right];
     case 'ObjectProperty':
     case 'ClassProperty':
-      return [keyOf(node), node.value];
+      return [propertyNameOf(node), node.value];
     default:
-      return [isFunction(node) ? keyOf(node) : undefined, node];
+      return [isFunction(node) ? propertyNameOf(node) : undefined, node];
   }
 }
 

@@ -52,7 +52,7 @@ export function stringIn(node: Node | null | undefined): string | undefined {
 }
 
 /** The name in `a.name`, `a['name']`, `{ name: 1 }` or a class member. Undefined if it is only known at run time. */
-export function keyOf(node: Node): string | undefined {
+export function propertyNameOf(node: Node): string | undefined {
   const key = 'key' in node ? node.key : node.type === 'MemberExpression' ? node.property : undefined;
   return key?.type === 'Identifier' && !('computed' in node && node.computed) ? key.name : stringIn(key);
 }

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { isNode, keyOf, stringIn } from '../syntax/javascript.ts';
+import { isNode, propertyNameOf, stringIn } from '../syntax/javascript.ts';
 
 /** The fields of a node that say where and how it was written, not what it does. */
 const LAYOUT = new Set(['start', 'end', 'loc', 'range', 'extra', 'shorthand', 'selfClosing', 'closingElement', 'raw']);
@@ -33,7 +33,7 @@ export function codeOf(value: unknown): string {
   for (const [field, inner] of Object.entries(value)) {
     if (LAYOUT.has(field) || inner === undefined || inner === null || inner === false) continue;
     if (field === 'children') code += jsxChildren(inner);
-    else code += `${field}:${codeOf(field === 'key' ? (keyOf(value) ?? inner) : inner)};`;
+    else code += `${field}:${codeOf(field === 'key' ? (propertyNameOf(value) ?? inner) : inner)};`;
   }
   return `${code})`;
 }

@@ -1,5 +1,5 @@
 import type { CallExpression, Node, Program } from '@babel/types';
-import { childrenOf, isFunction, keyOf, nodesUnder, parseJavaScript, stringIn } from '../syntax/javascript.ts';
+import { childrenOf, isFunction, nodesUnder, parseJavaScript, propertyNameOf, stringIn } from '../syntax/javascript.ts';
 import { codeOf } from './javascript-code.ts';
 import { ANY_TEXT, sharedCode, type TestCode } from './written-test.ts';
 
@@ -44,7 +44,7 @@ function chainOf(node: Node): Chain | undefined {
     const chain = chainOf(inner);
     return chain && { root: chain.root, words: [...chain.words, ...word], inputs: [...chain.inputs, ...inputs] };
   };
-  if (node.type === 'MemberExpression') return extend(node.object, [keyOf(node) ?? ''], []);
+  if (node.type === 'MemberExpression') return extend(node.object, [propertyNameOf(node) ?? ''], []);
   if (node.type === 'CallExpression') return extend(node.callee, [], node.arguments);
   if (node.type === 'TaggedTemplateExpression') return extend(node.tag, [], [node.quasi]);
   // As in `(onLinux ? it : it.skip)('title', …)`.
@@ -124,7 +124,7 @@ function conditionsOf(call: CallExpression, chain: Chain, around: Surroundings):
   const options = call.arguments.flatMap((argument) =>
     argument.type === 'ObjectExpression' ? argument.properties : [],
   );
-  const inputs = [...chain.inputs, ...options.filter((option) => SKIPS.includes(keyOf(option) ?? ''))];
+  const inputs = [...chain.inputs, ...options.filter((option) => SKIPS.includes(propertyNameOf(option) ?? ''))];
   // A name such as `onLinux` may itself be `describe.skipIf(…)`. Fixtures made by `extend` are not the test's own code.
   const alias = declarationOf(chain.root, around);
   const derived = alias && chainOf(alias);
@@ -138,7 +138,7 @@ function controlOf(node: Node): Node | undefined {
   if (node.type === 'ForOfStatement' || node.type === 'ForInStatement') return node.right;
   if (node.type === 'ForStatement') return node.test ?? undefined;
   const callee = node.type === 'CallExpression' ? node.callee : undefined;
-  return callee?.type === 'MemberExpression' && keyOf(callee) === 'forEach' ? callee.object : undefined;
+  return callee?.type === 'MemberExpression' && propertyNameOf(callee) === 'forEach' ? callee.object : undefined;
 }
 
 /** A callback's parameters do not count, as a test may ask for a fixture and then not use it. */

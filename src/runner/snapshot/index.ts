@@ -1,7 +1,7 @@
 // A snapshot: a private copy of one tree, with the project's dependencies, that is brought up to date for each run.
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { checkOut, onlyInWorkTree, SYMBOLIC_LINK, stateOf } from '../../git/check-out.ts';
+import { checkOut, checkOutState, onlyInWorkTree, SYMBOLIC_LINK } from '../../git/check-out.ts';
 import type { Repository } from '../../git/repository.ts';
 import { mainWorkTree } from '../../git/work-trees.ts';
 import { surplus } from '../../support/collections.ts';
@@ -122,7 +122,7 @@ class Snapshot implements Site {
   async settle(): Promise<Effects> {
     const { isolated } = this.#target;
     const [states, hasGenerated] = await Promise.all([
-      Promise.all(this.#sources.map(stateOf)),
+      Promise.all(this.#sources.map(checkOutState)),
       // Looking through every dependency again takes time, and only proof needs to know.
       isolated && this.#copies.haveChanged(),
     ]);
@@ -135,7 +135,7 @@ class Snapshot implements Site {
       source.state.others = now.others;
       if (own.length === 0) continue;
       await checkOut(source, source.tree, this.#lease.lock.file);
-      source.state = await stateOf(source);
+      source.state = await checkOutState(source);
     }
 
     const { files, built } = this.#findLeftovers();

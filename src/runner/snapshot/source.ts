@@ -2,7 +2,14 @@
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CheckOut, type CheckOutState, checkOut, GITLINK, onlyInWorkTree, stateOf } from '../../git/check-out.ts';
+import {
+  type CheckOut,
+  type CheckOutState,
+  checkOut,
+  checkOutState,
+  GITLINK,
+  onlyInWorkTree,
+} from '../../git/check-out.ts';
 import { withoutRepositoryVariables } from '../../git/environment.ts';
 import { openRepository, type Repository } from '../../git/repository.ts';
 import { makeStandAlone, readHeritage } from '../../git/stand-alone.ts';
@@ -43,7 +50,7 @@ export async function checkOutSources(
   const target = { repo, folder, indexFile: join(records, `index-${digest(prefix).slice(0, 8)}`) };
   const update = async (): Promise<[CheckOutState, string[]]> => {
     await checkOut(target, tree, lease.lock.file);
-    return Promise.all([stateOf(target), onlyInWorkTree(target, 'all')]);
+    return Promise.all([checkOutState(target), onlyInWorkTree(target, 'all')]);
   };
   // The last run's commands may have committed there, or changed its settings.
   remove(join(folder, '.git'));

@@ -2,7 +2,7 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { GateError } from '../../../support/errors.ts';
 import { clip } from '../../../support/text.ts';
-import { type Call, type Command, folderAt } from './task.ts';
+import { type Call, folderAt, type ShellText } from './task.ts';
 
 const RUNNER = 'npm|pnpm|yarn|bun|npm-run-all2?|run-[sp]|turbo|nx|lerna|node|g?make';
 const IS_RUNNER = new RegExp(`^(?:${RUNNER})$`);
@@ -11,7 +11,7 @@ const NAMES_RUNNER = new RegExp(`\\b(?:${RUNNER})\\b`);
 const SHORTHAND = /^(npm|pnpm|yarn|bun):(?=\w)/;
 
 /** The calls of script runners and of Make, also behind a wrapper such as `cross-env` or inside `sh -c "…"`. */
-export function callsIn({ text, folder, takesArguments }: Command): Call[] {
+export function callsIn({ text, folder, takesArguments }: ShellText): Call[] {
   if (!NAMES_RUNNER.test(text)) return [];
   const calls: Call[] = [];
   const walk = (node: SyntaxNode, outer: { folder: string }): void => {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Fact } from '../fact.ts';
 
 /** Shell text, and where it runs. */
-export interface Command {
+export interface ShellText {
   text: string;
   /** '' or ends in a slash. */
   folder: string;
@@ -11,12 +11,12 @@ export interface Command {
 }
 
 /** One program that a command starts. The first word is the program. */
-export interface Call extends Omit<Command, 'text'> {
+export interface Call extends Omit<ShellText, 'text'> {
   words: string[];
 }
 
 /** A package script or a Make target that a command reaches. */
-export interface Task extends Omit<Command, 'text'> {
+export interface Task extends Omit<ShellText, 'text'> {
   kind: 'script' | 'target';
   /** The package.json or the makefile. */
   file: string;
@@ -27,7 +27,7 @@ export interface Task extends Omit<Command, 'text'> {
 export interface Definition {
   facts: Fact[];
   tasks: Task[];
-  commands: Command[];
+  commands: ShellText[];
 }
 
 /** Reads the tasks of one kind in one tree. */

@@ -6,7 +6,7 @@ import { callsIn } from './calls.ts';
 import { Packages } from './packages.ts';
 import { prepareFacts, scriptReader } from './scripts.ts';
 import { targetReader } from './targets.ts';
-import type { Command, Task } from './task.ts';
+import type { ShellText, Task } from './task.ts';
 
 export interface Trace {
   facts: Fact[];
@@ -30,7 +30,7 @@ export function tracer(repo: Repository, latestTree: string, prepared: readonly 
         tasks.set([task.kind, task.folder, task.file, task.name, task.takesArguments].join('\0'), task);
     };
     const texts: string[] = [];
-    const follow = async (command: Command): Promise<void> => {
+    const follow = async (command: ShellText): Promise<void> => {
       texts.push(command.text);
       for (const call of callsIn(command))
         for (const reader of Object.values(readers)) reach(await reader.tasksOf(call));
