@@ -14,6 +14,7 @@ const FREQUENT_JOBS = {
   parser: ['src/cli/index.ts'],
   status: ['src/cli/status.ts'],
   board: ['src/cli/status.ts', 'src/shift/board.ts'],
+  audit: ['src/cli/audit.ts', 'src/gate/intact/weakenings.ts'],
   run: ['src/cli/hook.ts', 'src/gate/checks/run-plan.ts'],
 };
 

@@ -1,12 +1,14 @@
 import { explain } from '../support/errors.ts';
 import { printable } from '../support/text.ts';
 
-/** What runs on every commit or starts every shift has no options, so it skips the argument parser. */
+/** A hook, or a frequent command that is given alone, has no options to read, and so skips the argument parser. */
 async function run(args: string[]): Promise<number> {
   const [command, name, ...rest] = args;
   if (command === 'hook' && name && !name.startsWith('-')) return (await import('./hook.ts')).hook(name, rest);
   if (command === 'agent' && name && !name.startsWith('-')) return (await import('./agent.ts')).agent(name);
   if (command === 'status' && name === undefined) return (await import('./status.ts')).status({ format: 'text' });
+  if (command === 'audit' && name === undefined)
+    return (await import('./audit.ts')).audit(undefined, { format: 'text' });
   return (await import('./index.ts')).runCommandLine(args);
 }
 
