@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
-const bundle = join(import.meta.dirname, '..', 'dist', 'action.cjs');
+const bundle = join(import.meta.dirname, '..', 'dist', 'action', 'main.cjs');
 
 /** Credentials, and the files through which a step speaks for the job. */
 const NOT_FOR_THE_BUILD = /^(?:INPUT_|ACTIONS_|GITHUB_)|TOKEN|SECRET|PASSWORD|_AUTH/i;

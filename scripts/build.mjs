@@ -1,4 +1,4 @@
-// Builds dist/: the CLI in pieces, and the Action in one file.
+// Builds dist/: the CLI and the Action, each in pieces.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Ajv } from 'ajv';
@@ -35,7 +35,7 @@ async function compileProbes() {
 }
 
 function buildAction() {
-  return bundle({ action: 'src/action/main.ts' }, { dir: 'dist' });
+  return bundle({ main: 'src/action/main.ts' }, { dir: 'dist/action', codeSplitting: true });
 }
 
 /** The bundles carry other people's code, so they carry its licences. */

@@ -16,7 +16,7 @@ export async function bundle(input, { dir, ...output } = {}) {
     // jsonc-parser's `main` is a UMD build that cannot be bundled.
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20' },
-    // In a bundle of one file no `import()` can be put off, and that is intended.
+    // A module that one command imports late may be among another's first.
     checks: { ineffectiveDynamicImport: false },
     write: dir !== undefined,
     output: {
