@@ -31,8 +31,7 @@ export function tempFolder() {
 
 /** Works in a folder that is, or is about to be, a work tree. */
 export function repoAt(root) {
-  // Loading extra certificates triples Node's start-up, and the gate uses no network.
-  const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
+  const env = { ...process.env };
   const repo = {
     root,
     env,
