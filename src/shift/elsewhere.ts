@@ -60,28 +60,36 @@ async function settlementsOn(
   tips: readonly Tip[],
   reach: Reach,
 ): Promise<TipNews[]> {
-  const head = await findCommit(repo, 'HEAD');
-  const forks = head
-    ? await forksFrom(
-        repo,
-        head.sha,
-        tips.map(({ oid }) => oid),
-      )
-    : [];
+  const forks = await forksOf(repo, tips);
   const cache = new FileCache<Settlement[]>(repo, 'branches');
   const reading = [version, copy.lists.map(({ path }) => path), [...copy.policy.statuses]];
   const byTip: TipNews[] = [];
   let reader: BranchReader | undefined;
-  for (const [index, tip] of tips.entries()) {
-    const key = [reading, forks[index], tip.oid];
+  for (const tip of tips) {
+    const key = [reading, forks.get(tip.oid), tip.oid];
     let settlements = cache.read(key);
     if (!settlements) {
       reader ??= new BranchReader(repo, copy, reach);
-      settlements = await reader.settledBetween(forks[index], tip.oid);
+      settlements = await reader.settledBetween(forks.get(tip.oid), tip.oid);
       if (settlements) cache.write(key, settlements);
     }
     byTip.push({ tip, settlements: settlements ?? [] });
   }
   reader?.close();
   return byTip;
+}
+
+/** By tip. git is asked only about the branches that have moved, or about all if HEAD has. */
+async function forksOf(repo: Repository, tips: readonly Tip[]): Promise<Map<string, string | undefined>> {
+  const head = (await findCommit(repo, 'HEAD'))?.sha;
+  if (!head) return new Map();
+  const cache = new FileCache<string>(repo, 'forks');
+  const forks = new Map(tips.map(({ oid }) => [oid, cache.read([head, oid])]));
+  const unknown = [...forks.keys()].filter((tip) => !forks.get(tip));
+  for (const [tip, fork] of unknown.length > 0 ? await forksFrom(repo, head, unknown) : []) {
+    forks.set(tip, fork);
+    // A shallow clone may find a later fork once it has more of the history.
+    if (fork && !repo.shallow) cache.write([head, tip], fork);
+  }
+  return forks;
 }

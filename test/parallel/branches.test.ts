@@ -69,3 +69,10 @@ test.each(['blob:none', 'tree:0'])('in a partial clone (%s) status downloads not
   expect(clone.report('claim').id).toBe('F-2');
   expect(elsewhere(clone)).toEqual(['F-1 passing agent-1']);
 });
+
+test('a work tree whose branch has no commit yet sees the other branches', () => {
+  const { main, agents } = workTrees(1);
+  finish(agents[0], 'F-1');
+  main.git('checkout', '-q', '--orphan', 'fresh');
+  expect(elsewhere(main)).toEqual(['F-1 passing agent-1']);
+});
