@@ -31,7 +31,8 @@ export function tempFolder() {
 
 /** Works in a folder that is, or is about to be, a work tree. */
 export function repoAt(root) {
-  const env = { ...process.env };
+  // Loading extra certificates triples Node's start-up, and the gate uses no network.
+  const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
   const repo = {
     root,
     env,

@@ -20,8 +20,6 @@ export default function setup() {
   for (const name of Object.keys(process.env)) {
     if (/^(GIT_|GITHUB_|HUSKY$|CI$|FORCE_COLOR$)/.test(name)) delete process.env[name];
   }
-  // Loading extra certificates triples Node's start-up, and the gate uses no network.
-  delete process.env.NODE_EXTRA_CA_CERTS;
   const shared = mkdtempSync(join(tmpdir(), 'harness-gate-tests-'));
   // Thousands of repositories are made and thrown away, so they need no sample hooks.
   for (const folder of ['hooks', 'info']) mkdirSync(join(shared, 'template', folder), { recursive: true });
