@@ -103,6 +103,21 @@ describe('an editable Python install', () => {
     expect(await repo.runAll(['uv run --offline pump'])).toMatchObject([{ status: 'green', builds: false }]);
   });
 
+  test.each([
+    ['by its path', 'PYTHONPATH=tests "$PYTHON" -c "import pump; pump.main()"'],
+    ['by another Python', 'PYTHONPATH=tests "$PYTHON" -c "import os; exit(os.system(os.environ[\'INNER\']) != 0)"'],
+  ])("for the machine's Python, started %s with PYTHONPATH replaced, imports from the snapshot", (_, check) => {
+    const repo = withCommands({ check }, { files });
+    const ask = (python, what) => repo.output(python, ['-c', `import site, sys; print(${what})`]);
+    const PYTHON = ask('python3', 'sys._base_executable');
+    const INNER = 'PYTHONPATH= "$PYTHON" -c "import pump; pump.main()"';
+    Object.assign(repo.env, { PYTHON, INNER, PYTHONUSERBASE: tempFolder() });
+    repoAt(ask(PYTHON, 'site.getusersitepackages()')).write({ 'pump.pth': `${repo.root}/src\n` });
+    expectOnlyTheCommitCounts(repo, 'src/pump/__init__.py', GOOD, BAD);
+    repo.env.PYTHONNOUSERSITE = '1';
+    expect(repo.checkInSnapshot().out).toContain("No module named 'pump'");
+  });
+
   test('through an import hook in an environment that is not copied imports from the snapshot', () => {
     const repo = withCommands({ check: 'python3 -c "import pump; pump.main()"' }, { files });
     const environment = repoAt(tempFolder());

@@ -8,6 +8,7 @@ import { PYTHON_STARTERS, writeShims } from '../../support/shims.ts';
 import { withPathFirst } from '../environment.ts';
 import { isVirtualEnv } from '../installs.ts';
 import type { Layout } from './layout.ts';
+import { withUserSite } from './python-user-site.ts';
 
 const PROJECT_FILE = /^(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile|requirements.*\.txt)$/;
 
@@ -104,5 +105,5 @@ export function withImportsRedirected(env: NodeJS.ProcessEnv, layout: Layout, fo
     layout.project.to,
     env,
   );
-  return withPathFirst(withPathFirst(env, 'PYTHONPATH', [folder]), 'PATH', [shims]);
+  return withPathFirst(withPathFirst(withUserSite(env, folder), 'PYTHONPATH', [folder]), 'PATH', [shims]);
 }
