@@ -82,9 +82,11 @@ async function timesOn(count) {
   };
   // No two rounds have the same text, so no result is remembered.
   const build = (file) => (folder) => writeFileSync(join(folder, file), `// works ${performance.now()}\n`);
-  return race(5, {
+  const commitBeside = (folder) => run(`${folder}-0`, 'git', ['commit', '-q', '--allow-empty', '-m', 'More work']);
+  return race(11, {
     '`status`': timed(finished, ['status']),
     '`status`, beside 7 work trees': timed(crowded, ['status']),
+    '`status`, when one of them has moved': timed(crowded, ['status'], commitBeside),
     '`claim`, beside 7 work trees': timed(crowded, ['claim'], first('release')),
     '`claim`, through a remote on disk': timed(shared, ['claim'], first('release')),
     '`release`, beside 7 work trees': timed(crowded, ['release'], first('claim')),
