@@ -15,6 +15,7 @@ const FREQUENT_JOBS = {
   status: ['src/cli/status.ts'],
   board: ['src/cli/status.ts', 'src/shift/board.ts'],
   audit: ['src/cli/audit.ts', 'src/gate/intact/weakenings.ts'],
+  edit: ['src/cli/add.ts'],
   run: ['src/cli/hook.ts', 'src/gate/checks/run-plan.ts'],
 };
 
