@@ -11,7 +11,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // No test mocks a module, so a worker need not load the source again for each file.
     isolate: false,
-    globalSetup: 'test/support/setup.ts',
+    globalSetup: ['test/support/in-memory.ts', 'test/support/setup.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -23,6 +23,9 @@ function refusedPullRequest() {
 test('a release puts the bundle on its tags and nowhere else', async () => {
   const source = sourceRef();
   symlinkSync(join(ROOT, 'node_modules'), join(source.root, 'node_modules'), 'junction');
+  // Three builds would each give what the suite has built already. The next test runs a real one.
+  const copy = `import { cpSync } from 'node:fs';\ncpSync(${JSON.stringify(join(ROOT, 'dist'))}, 'dist', { recursive: true });\n`;
+  source.write({ 'scripts/build.mjs': copy });
   const remote = scratch('--bare');
   source.git('remote', 'add', 'origin', remote.root);
   const release = () => source.run(process.execPath, ['scripts/release.mjs', '--push']);

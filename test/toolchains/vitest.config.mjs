@@ -13,6 +13,8 @@ export default defineConfig({
     ...base.test,
     include: ['test/toolchains/**/*.test.ts'],
     exclude: ['**/node_modules', '**/.tools'],
+    // Package managers link to their stores, which needs the disk that those are on.
+    globalSetup: 'test/support/setup.ts',
     env: { PATH },
   },
 });
