@@ -19,7 +19,7 @@ let peersInstalled = false;
 export function withPeers(folder) {
   if (!peersInstalled) {
     mkdirSync(peers);
-    run(peers, 'npm', ['install', '--prefix', peers, '--no-audit', '--no-fund', ...PEERS], { env: installEnv });
+    npm(peers, 'install', '--prefix', peers, ...PEERS);
     peersInstalled = true;
   }
   symlinkSync(join(peers, 'node_modules'), join(folder, 'node_modules'));
@@ -115,4 +115,9 @@ export async function history(name, shape) {
   const folder = join(work, name);
   await importHistory(folder, growingProject(shape));
   return folder;
+}
+
+/** With the machine's own settings, which a registry may need. */
+export function npm(folder, ...args) {
+  run(folder, 'npm', [...args, '--no-audit', '--no-fund'], { env: installEnv });
 }

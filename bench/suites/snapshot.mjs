@@ -1,10 +1,10 @@
 // Checks in a snapshot, beside the first release, which made a new one of hard links each time.
 // The last cases install real dependencies with npm, and the Cargo case is left out where there is no cargo.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { race, run } from '../measure.mjs';
-import { CLI, committer, ms, node, ROOT, row, times, work } from '../projects.mjs';
+import { CLI, committer, ms, node, npm, ROOT, row, times, work } from '../projects.mjs';
 
 const RELEASED = process.env.BENCH_BESIDE ?? 'c48219f';
 const REAL_PROJECTS = {
@@ -25,7 +25,7 @@ function buildReleased() {
   const folder = join(work, 'released');
   run(work, 'git', ['clone', '-q', '--shared', '--no-checkout', ROOT, folder]);
   run(folder, 'git', ['checkout', '-q', RELEASED]);
-  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  npm(folder, 'ci', '--ignore-scripts');
   run(folder, node, ['scripts/build.mjs']);
   return join(folder, 'dist', 'cli.cjs');
 }
@@ -117,7 +117,7 @@ export default async function () {
 
   for (const [index, [name, packages]] of Object.entries(REAL_PROJECTS).entries()) {
     const real = await committer(`real${index}`, () => {}, { commands });
-    run(real.folder, 'npm', ['install', '--no-save', '--no-audit', '--no-fund', ...packages]);
+    npm(real.folder, 'install', '--no-save', ...packages);
     const count = readdirSync(join(real.folder, 'node_modules'), { recursive: true }).length;
     compare(`${name} (${count.toLocaleString('en')} dependency files and folders)`, real.folder, releasedCli);
   }
