@@ -61,24 +61,21 @@ export async function readStatus(gate: Gate): Promise<Status> {
   const history = latestCommits(repo, RECENT.commits);
   const changes = ownChanges(repo);
   const working = readWorkingCopy(gate);
-  // The board waits for git several times, so the rest of the work goes on beside it.
-  const [copy, board, { problems, notes, toWrite, ...handoff }, off, commits, dirty, waivers] = await Promise.all([
+  const [copy, board, off, commits, dirty, waivers] = await Promise.all([
     working,
     working.then((read) => boardIfAny(gate, read)),
-    Promise.all([working, changes]).then(async ([read, paths]) => ({
-      ...(await handoffDigests(repo, read, (path) => isUncommitted(paths, path), DIGEST_LENGTH)),
-      problems: problemsIn(read.lists),
-    })),
     hooksOff(gate),
     history,
     changes,
     recentWaivers(repo, history, changes),
   ]);
   const listPaths = copy.lists.map((list) => list.path);
+  const isDirty = (path: string): boolean => isUncommitted(dirty, path);
+  const { notes, toWrite, ...handoff } = await handoffDigests(repo, copy, isDirty, DIGEST_LENGTH);
   const passing = copy.features.filter(isPassing).length;
   const total = countedFeatures(copy.features).length;
   const taskOf = taskFinder(copy.features);
-  const committed = ![CONFIG_FILE, ...listPaths].some((path) => isUncommitted(dirty, path));
+  const committed = ![CONFIG_FILE, ...listPaths].some(isDirty);
   return {
     copy,
     hooksOff: off,
@@ -90,7 +87,7 @@ export async function readStatus(gate: Gate): Promise<Status> {
     board,
     next: board ? board.next : nextFeature(copy.features),
     complete: passing > 0 && passing === total && committed,
-    problems,
+    problems: problemsIn(copy.lists),
     handoff,
     handoffToWrite: toWrite,
     notes,
