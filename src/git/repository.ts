@@ -30,10 +30,11 @@ const LAYOUT = [
 ];
 
 export async function openRepository(cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<Repository> {
-  const objects = new ObjectStore(gitPlace(cwd, env));
-  const layout = await queryGit(gitPlace(cwd, env), ['rev-parse', ...LAYOUT]).catch(async (error: unknown) => {
+  const start = gitPlace(cwd, env);
+  const objects = new ObjectStore(start);
+  const layout = await queryGit(start, ['rev-parse', ...LAYOUT]).catch(async (error: unknown) => {
     objects.close();
-    if (!(error instanceof GitFailure && (await lacksWorkTree(gitPlace(cwd, env))))) throw error;
+    if (!(error instanceof GitFailure && (await lacksWorkTree(start)))) throw error;
     throw new GateError(
       `${cwd} is not in the work tree of a git repository.`,
       'change to your project, or start one with: git init',

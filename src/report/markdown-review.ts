@@ -6,7 +6,7 @@ import { citationOf, type Feature, isPassing, titleOf } from '../features/featur
 import { MOST_RECORDED_TESTS, proofLevel } from '../features/proof-record.ts';
 import type { Verdict } from '../gate/judge/verdict.ts';
 import { type Waiver, waiverFor } from '../gate/policy/waivers.ts';
-import { RULES } from '../rules/index.ts';
+import { RULES, rulesWhere } from '../rules/index.ts';
 import { listSome } from '../support/text.ts';
 import { codeSpan } from './markdown-text.ts';
 
@@ -20,6 +20,8 @@ export interface Review {
 }
 
 const FIRST_OF_A_KIND = 10;
+const REOPENING_RULES = rulesWhere((rule) => rule.showsReopening);
+const CONFIRMING_RULES = rulesWhere((rule) => rule.confirmsRecords);
 
 const nameOf = (feature: Feature): string => `${codeSpan(citationOf(feature), 80)} ${codeSpan(titleOf(feature))}`;
 
@@ -61,12 +63,12 @@ function passedAgain({ features, findings, waivers }: Verdict): Feature[] {
   const setBack = new Set(
     findings.filter(({ rule }) => RULES[rule].showsReopening).map(({ feature, file }) => `${file}\0${feature}`),
   );
-  const named = waivers.filter((waiver) => waiver.features && RULES[waiver.rule].showsReopening);
+  const named = waivers.filter((waiver) => waiver.features);
   return features.filter(
     (feature) =>
       isPassing(feature) &&
       (setBack.has(`${feature.list}\0${feature.label}`) ||
-        named.some((waiver) => waiverFor([waiver], waiver.rule, [feature]))),
+        REOPENING_RULES.some((rule) => waiverFor(named, rule, [feature]))),
   );
 }
 
@@ -102,7 +104,7 @@ export function passItem(feature: Feature, { judged, findings }: Verdict, { prov
   const isDisputed = findings.some(({ rule, feature: label }) => label === feature.label && RULES[rule].checkRuns);
   let standing = `**${level}**`;
   if (level !== 'claimed' && isDisputed) standing = `recorded as ${level}, but see the findings`;
-  else if (level !== 'claimed' && !(provesAll && [...judged].some((rule) => RULES[rule].confirmsRecords)))
+  else if (level !== 'claimed' && !(provesAll && CONFIRMING_RULES.some((rule) => judged.has(rule))))
     standing = `recorded as ${level}, which this run did not check`;
   const evidence = realEvidence(feature.evidence).join('; ');
   const details = [testsText(feature), evidence ? `Evidence: ${codeSpan(evidence, 600)}` : 'No evidence.'];

@@ -13,6 +13,7 @@ import {
 } from '../features/feature.ts';
 import { prerequisiteFinder } from '../features/select.ts';
 import type { Gate } from '../gate/history/context.ts';
+import { requiredProof } from '../gate/policy/policy.ts';
 import type { Board } from '../shift/board.ts';
 import type { Status } from '../shift/status.ts';
 import { clip, listSome, shellWord, truncate } from '../support/text.ts';
@@ -79,7 +80,7 @@ export function stepsText({ copy, handoffToWrite }: Status, next: Feature, comma
   const handle = shortHandle(next, copy.features);
   const citation = clip(citationOf(next), 80);
   const evidence = '--evidence "<what you ran and what you saw>"';
-  const needsTests = copy.policy.config?.proof?.require !== undefined && copy.policy.config.proof.require !== 'claimed';
+  const needsTests = requiredProof(copy.policy) !== 'claimed';
   const title = isNumbered(next) && next.id === undefined ? '' : `, with "${citation}" in its title`;
   return [
     next.untestable

@@ -1,5 +1,4 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import {
   cpSync,
   existsSync,
@@ -14,6 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { digest } from '../../src/support/digest.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist', 'cli.cjs');
@@ -103,7 +103,7 @@ export function repoAt(root) {
 
 /** A copy of what `build` returns. It is called once in a run of the suite for each `key`, which may be any JSON. */
 export function copyOf(key, build) {
-  const original = join(process.env.SHARED_TEST_FOLDER, createHash('sha256').update(JSON.stringify(key)).digest('hex'));
+  const original = join(process.env.SHARED_TEST_FOLDER, digest(JSON.stringify(key)));
   const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
   if (!existsSync(original)) {
     const draft = mkdtempSync(`${original}-`);
