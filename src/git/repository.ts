@@ -67,12 +67,27 @@ function lacksWorkTree(place: GitPlace): Promise<boolean> {
   );
 }
 
+function withOfflineQueries(repo: Repository): Repository {
+  const place = { ...repo.place, env: { ...repo.place.env, GIT_ALLOW_PROTOCOL: '' } };
+  return { ...repo, place, query: (args, options) => queryGit(place, args, options) };
+}
+
 /** The same repository, where an object that a partial clone lacks is an error and no download. Close it after use. */
 export function withoutNetwork(repo: Repository): Repository {
-  const place = { ...repo.place, env: { ...repo.place.env, GIT_ALLOW_PROTOCOL: '' } };
-  const objects = new ObjectStore(place);
-  const query: Repository['query'] = (args, options) => queryGit(place, args, options);
-  return { ...repo, place, objects, trees: new Trees(objects, repo.objectFormat), query };
+  const offline = withOfflineQueries(repo);
+  const objects = new ObjectStore(offline.place);
+  return { ...offline, objects, trees: new Trees(objects, repo.objectFormat) };
+}
+
+/** For a question about history that is not worth a download. Undefined if git cannot answer it from this clone. */
+export function askOffline<Answer>(
+  repo: Repository,
+  ask: (offline: Repository) => Promise<Answer>,
+): Promise<Answer | undefined> {
+  return ask(withOfflineQueries(repo)).catch((error: unknown) => {
+    if (!(error instanceof GitFailure)) throw error;
+    return undefined;
+  });
 }
 
 /** The settings whose names match, with names in lower case. */

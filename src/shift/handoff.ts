@@ -13,7 +13,7 @@ import { projectCommands } from '../gate/policy/project-commands.ts';
 import { findCommit, readCommit } from '../git/commits.ts';
 import { diffCommits, diffTree } from '../git/diff.ts';
 import { lastTouch } from '../git/file-history.ts';
-import type { Repository } from '../git/repository.ts';
+import { askOffline, type Repository } from '../git/repository.ts';
 import { uncommitted } from '../git/work-tree.ts';
 import type { HandoffFacts } from '../handoff/block.ts';
 import { withGeneratedBlock } from '../handoff/block.ts';
@@ -61,7 +61,8 @@ export async function handoffDigests(
 ): Promise<HandoffDigests> {
   const { main, shared, found, notes } = await handoffsOnDisk(repo, copy);
   const hasChoice = main === shared && found.length > 1;
-  const file = (hasChoice && mainHandoff(latestFirst(await writtenLast(repo, found, isUncommitted)))) || main;
+  const latest = hasChoice && (await askOffline(repo, (offline) => writtenLast(offline, found, isUncommitted)));
+  const file = (latest && mainHandoff(latestFirst(latest))) || main;
   const own = textOnDisk(repo, file);
   return {
     file,

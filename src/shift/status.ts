@@ -10,7 +10,7 @@ import type { Waiver } from '../gate/policy/waivers.ts';
 import { readWaiver } from '../gate/policy/waivers.ts';
 import { type Commit, latestCommits, subjectOf } from '../git/commits.ts';
 import { recentlyAdded } from '../git/file-history.ts';
-import type { Repository } from '../git/repository.ts';
+import { askOffline, type Repository } from '../git/repository.ts';
 import { type Uncommitted, uncommitted } from '../git/work-tree.ts';
 import { workTreesOf } from '../git/work-trees.ts';
 import { recentDecisions } from '../handoff/digest.ts';
@@ -140,7 +140,8 @@ async function recentWaivers(
   const files = filesOnDisk(repo, WAIVER_FOLDER).filter((path) => gateFileKind(path) === 'waiver');
   if (files.length === 0) return [];
   const count = Math.min(files.length, RECENT.waivers);
-  const added = (await history).length > 0 ? await recentlyAdded(repo, WAIVER_FOLDER, count) : [];
+  const inHistory = (offline: Repository): Promise<string[]> => recentlyAdded(offline, WAIVER_FOLDER, count);
+  const added = (await history).length > 0 ? ((await askOffline(repo, inHistory)) ?? files) : [];
   const dirty = await changes;
   const latest = unique([...files.filter((file) => isUncommitted(dirty, file)), ...added]);
   const waivers: Waiver[] = [];

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, feature, passing, repoAt, tempFolder } from '../support/repo.ts';
-import { list } from '../support/verdicts.ts';
+import { list, waiver } from '../support/verdicts.ts';
 import { finish, workTrees } from './support.ts';
 
 const elsewhere = (repo) => repo.report('status').elsewhere.map(({ id, state, branch }) => `${id} ${state} ${branch}`);
@@ -75,4 +75,19 @@ test('a work tree whose branch has no commit yet sees the other branches', () =>
   finish(agents[0], 'F-1');
   main.git('checkout', '-q', '--orphan', 'fresh');
   expect(elsewhere(main)).toEqual(['F-1 passing agent-1']);
+});
+
+test('in a clone without old trees, status shows a waiver and a handoff, and downloads nothing', () => {
+  const { main } = workTrees(0);
+  main.commit('Waive it', { ...waiver('evidence'), 'progress.md': 'The parser is next.\n' });
+  main.commit('F-1: start', { 'draft.js': '' });
+  main.git('config', 'uploadpack.allowFilter', 'true');
+  const clone = repoAt(tempFolder());
+  clone.git('clone', '-q', '--filter=tree:0', `file://${main.root}`, '.');
+  const before = clone.git('count-objects', '-v');
+  expect(clone.report('status')).toMatchObject({
+    waivers: [{ rule: 'evidence' }],
+    handoff: { file: expect.any(String) },
+  });
+  expect(clone.git('count-objects', '-v')).toBe(before);
 });
